@@ -1,0 +1,1 @@
+"""The `sctrack` command and the lineage browser."""

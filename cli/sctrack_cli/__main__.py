@@ -1,0 +1,4 @@
+from sctrack_cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+"""The entry point: the list of commands, and the one place where failures become messages."""
+
+import sys
+
+import typer
+
+from sctrack.errors import DataError
+from sctrack_cli import terminal
+from sctrack_cli.commands import catalogue, pipeline
+
+app = typer.Typer(
+    help="Turn cell segmentations into lineages, keep them in one graph, and ask questions across experiments.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(pipeline.run)
+app.command()(pipeline.ingest)
+app.command()(pipeline.track)
+app.command()(pipeline.export)
+app.command("list")(catalogue.list_experiments)
+app.command()(catalogue.remove)
+
+
+def main() -> None:
+    terminal.listen()
+    try:
+        app(prog_name="sctrack")
+    except (DataError, OSError, MemoryError) as error:
+        terminal.say(f"error: {terminal.one_line(error)}")
+        sys.exit(1)

@@ -1,0 +1,5 @@
+"""The one kind of failure that users are meant to see."""
+
+
+class DataError(Exception):
+    """Bad input or a bad store. The message is one line that names the file and the cause."""

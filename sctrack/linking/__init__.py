@@ -1,0 +1,1 @@
+"""Linkers, which emit the first edges into a graph."""

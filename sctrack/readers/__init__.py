@@ -1,12 +1,15 @@
-"""One module per input format."""
+"""One module per input format, and `read`, which chooses among them."""
 
+from contextlib import closing
 from typing import Any
 
-from sctrack.detections import Detections
 from sctrack.movie import Movie
+from sctrack.readers.masks import read_masks
+from sctrack.readers.sources import open_masks
 
 
-def read(segmentation: Any, *, image: Any = None, classes: Any = None, ring: int = 0) -> Movie:
-    parts = [Detections.from_mask(frame, mask) for frame, mask in enumerate(segmentation)]
-    height, width = segmentation[0].shape
-    return Movie(Detections.concatenate(parts), len(parts), width, height)
+def read(
+    segmentation: Any, *, image: Any = None, classes: Any = None, ring: int = 0, frames: int | None = None
+) -> Movie:
+    with closing(open_masks(segmentation)) as stack:
+        return read_masks(stack, frames)

@@ -1,0 +1,28 @@
+"""Arrays in memory or lazy (dask, zarr), sequences of frames, and .npy files."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sctrack.errors import DataError
+from sctrack.readers.failures import reading
+from sctrack.readers.stack import Stack, guess_axes
+
+
+def open_array(array: Any, name: str) -> Stack:
+    return Stack.of(name, array.shape, guess_axes(array.shape), array.__getitem__)
+
+
+def open_npy(path: Path) -> Stack:
+    """The file is mapped anew for each frame, so that frames already read do not stay in memory."""
+    with reading(path, "a numpy array"):
+        shape = np.lib.format.open_memmap(path, "r").shape
+    return Stack.of(str(path), shape, guess_axes(shape), lambda index: np.lib.format.open_memmap(path, "r")[index])
+
+
+def check_sequence(frames: Any, name: str) -> None:
+    if not hasattr(frames, "__getitem__") or not hasattr(frames, "__len__"):
+        raise DataError(f"{name}: a {type(frames).__name__} is not a path, an array or a sequence of frames")
+    if not len(frames):
+        raise DataError(f"{name}: there are no frames")

@@ -1,0 +1,26 @@
+"""Turns what goes wrong inside a format's library into a message that names the file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sctrack.errors import DataError
+
+
+@contextmanager
+def reading(name: object, kind: str) -> Iterator[None]:
+    """Decoders raise errors of every type on a damaged file, so every type is caught."""
+    try:
+        yield
+    except (DataError, MemoryError, FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else " ".join(str(error).split())[:200]
+        raise DataError(f"{name}: cannot be read as {kind}; it may be damaged or cut short ({cause})") from error
+
+
+@contextmanager
+def needing(extra: str, name: object) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise DataError(f"{name}: reading this needs the {extra} extra: pip install 'sctrack[{extra}]'") from error

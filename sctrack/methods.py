@@ -8,8 +8,25 @@ from sctrack.graph import TrackGraph
 from sctrack.movie import Movie
 
 
-def paper(graph: TrackGraph) -> None:
-    raise NotImplementedError
+def paper(
+    graph: TrackGraph,
+    *,
+    expansion: float = 1,
+    cache_frames: int = 5,
+    size_ratio: float = 1.3,
+    rest_frames: int = 20,
+    min_detections: int = 10,
+    window: int = 10,
+    threshold: int = 6,
+) -> None:
+    """SC-Track as published."""
+    from sctrack.linking import cascade
+    from sctrack.rewrites import class_window, divisions, short_lineages
+
+    cascade.link(graph, expansion, cache_frames)
+    divisions.apply(graph, divisions.find(graph, expansion, size_ratio, rest_frames))
+    short_lineages.apply(graph, short_lineages.find(graph, min_detections))
+    class_window.apply(graph, class_window.find(graph, window, threshold))
 
 
 def imported(graph: TrackGraph) -> None:

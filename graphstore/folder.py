@@ -2,6 +2,7 @@
 
 catalogue.json           the format version and each experiment's entry
 parts/ID/FILE.parquet    the record
+index/                   what Cypher is answered from, made when a query needs it: see embedded/
 """
 
 from __future__ import annotations
@@ -9,14 +10,17 @@ from __future__ import annotations
 import json
 import os
 import shutil
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from graphstore.entry import FORMAT_VERSION, Entry, check_version
-from graphstore.store import PartGone, Store
+from graphstore.store import PartGone, Rows, Store
 from sctrack.errors import DataError
 
 if TYPE_CHECKING:
+    from graphstore.embedded.pool import Pool
     from graphstore.parts import Files
     from sctrack.experiment import Experiment
 
@@ -46,6 +50,28 @@ class FolderStore(Store):
             raise DataError(f"{self.location}: not a store: it is a file, not a folder") from None
         except (ValueError, KeyError, TypeError) as error:
             raise DataError(f"{self.location}: {CATALOGUE} is damaged: {error!r}") from error
+
+    def at(self, entry: Entry) -> Experiment:
+        """The experiment at this very revision. Raises PartGone if that has been replaced."""
+        from graphstore.parts import decode
+
+        return decode(entry, self._read, {})
+
+    def close(self) -> None:
+        super().close()
+        if pool := vars(self).pop("_pool", None):
+            pool.close()
+
+    @cached_property
+    def _pool(self) -> Pool:
+        from graphstore.embedded.pool import Pool
+
+        return Pool(self.root)
+
+    def _query(
+        self, cypher: str, parameters: dict[str, Any], timeout: float, experiments: Sequence[str] | None
+    ) -> Rows:
+        return self._pool.rows(cypher, parameters, timeout, experiments)
 
     def _read(self, part: str, file: str) -> bytes:
         try:

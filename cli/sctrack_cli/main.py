@@ -6,7 +6,7 @@ import typer
 
 from sctrack.errors import DataError
 from sctrack_cli import terminal
-from sctrack_cli.commands import catalogue, pipeline
+from sctrack_cli.commands import catalogue, pipeline, query
 
 app = typer.Typer(
     help="Turn cell segmentations into lineages, keep them in one graph, and ask questions across experiments.",
@@ -20,6 +20,7 @@ app.command()(pipeline.run)
 app.command()(pipeline.ingest)
 app.command()(pipeline.track)
 app.command()(pipeline.export)
+app.command()(query.query)
 app.command("list")(catalogue.list_experiments)
 app.command()(catalogue.remove)
 

@@ -1,0 +1,126 @@
+"""The embedded engine, grafeo. No other module imports it."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import grafeo
+
+from graphstore.entry import Entry
+from graphstore.schema import NODES, GraphRows, experiment_properties
+from graphstore.store import Rows
+from sctrack.errors import DataError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+EngineError = grafeo.GrafeoError
+VERSION: str = grafeo.__version__
+BATCH = 20_000  # rows held as Python objects at a time
+CONTENTS = "contents"  # a second graph in the same file, out of queries' sight
+
+
+class Graph:
+    def __init__(self, database: Any) -> None:
+        self._database = database
+
+    @classmethod
+    def in_memory(cls) -> Graph:
+        return cls(grafeo.GrafeoDB())
+
+    @classmethod
+    def for_reading(cls, path: Path) -> Graph:
+        """The engine checks the file's checksums as it opens it."""
+        return cls(grafeo.GrafeoDB.open_read_only(str(path)))
+
+    @classmethod
+    def for_writing(cls, path: Path) -> Graph:
+        return cls(grafeo.GrafeoDB.open(str(path)))
+
+    def save(self, path: Path) -> None:
+        self._database.save(str(path))
+
+    def close(self) -> None:
+        self._database.close()
+
+    @property
+    def contents(self) -> dict[str, str]:
+        """A note of what the graph holds, kept with it."""
+        if CONTENTS not in self._database.list_graphs():
+            return {}
+        return json.loads(self._database.graph(CONTENTS).execute("MATCH (n) RETURN n.json").scalar())
+
+    @contents.setter
+    def contents(self, note: dict[str, str]) -> None:
+        self._database.drop_graph(CONTENTS)
+        self._database.create_graph(CONTENTS)
+        self._database.graph(CONTENTS).execute("INSERT (:Note {json: $json})", {"json": json.dumps(note)})
+
+    def add(self, entry: Entry, rows: GraphRows) -> None:
+        name = entry.info.name
+        experiment = self._database.create_node(["Experiment"], experiment_properties(entry)).id
+        track = dict(zip(rows.tracks["track"], self._nodes("Track", name, rows.tracks.drop("parent")), strict=True))
+        phases = self._nodes("Phase", name, rows.phases)
+        detections = self._nodes("Detection", name, rows.detections.drop("track"))  # a detection's id is its row
+
+        self._database.batch_create_edges([(experiment, node, "HAS_TRACK") for node in track.values()])
+        for kind, owners, nodes in (
+            ("PARENT_OF", rows.tracks["parent"], track.values()),
+            ("HAS_PHASE", rows.phases["track"], phases),
+            ("HAS_DETECTION", rows.detections["track"], detections),
+        ):
+            pairs = zip(owners, nodes, strict=True)
+            self._database.batch_create_edges([(track[t], node, kind) for t, node in pairs if t is not None])
+        for batch in rows.links.iter_slices(BATCH):
+            links = zip(batch["source"], batch["target"], _properties(batch.drop("source", "target")), strict=True)
+            self._database.batch_create_edges([(detections[a], detections[b], "NEXT", more) for a, b, more in links])
+
+    def remove(self, name: str) -> None:
+        for label in NODES:
+            key = "name" if label == "Experiment" else "experiment"
+            self._database.execute_cypher(f"MATCH (n:{label}) WHERE n.{key} = $name DETACH DELETE n", {"name": name})
+
+    def rows(self, cypher: str, parameters: dict[str, Any]) -> Rows:
+        try:
+            result = self._database.execute_cypher(cypher, parameters)
+        except EngineError as error:
+            raise DataError(_message(str(error))) from error
+        return result.columns, [[_plain(value) for value in row.values()] for row in result.to_list()]
+
+    def _nodes(self, label: str, experiment: str, table: pl.DataFrame) -> list[int]:
+        import polars as pl
+
+        batches = table.with_columns(experiment=pl.lit(experiment)).iter_slices(BATCH)
+        return [
+            node for rows in batches for node in self._database.batch_create_nodes_with_props(label, _properties(rows))
+        ]
+
+
+def _properties(table: pl.DataFrame) -> list[dict[str, Any]]:
+    """A property with no value is left out."""
+    table = table.select(column.name for column in table if column.null_count() < len(table))
+    rows = table.to_dicts()
+    for column in table:
+        for row in column.is_null().arg_true():
+            del rows[row][column.name]
+    return rows
+
+
+def _plain(value: Any) -> Any:
+    """A node or a relationship becomes its properties."""
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        own = ("_id", "_labels", "_type", "_source", "_target") if "_id" in value else ()
+        return {key: _plain(item) for key, item in value.items() if key not in own}
+    return value
+
+
+def _message(text: str) -> str:
+    """The engine's message on one line, without its code and its drawing of the query."""
+    first = re.sub(r"^GRAFEO-\w+: |\[Cypher\] ", "", text.splitlines()[0])
+    place = re.search(r"--> query:(\d+):(\d+)", text)
+    return f"{first} (line {place[1]}, column {place[2]})" if place else first

@@ -33,3 +33,28 @@ def texts(count: int, value: str = "") -> Array:
     column = np.empty(count, object)
     column.fill(value)
     return column
+
+
+def distinct(values: Array) -> Array:
+    """The distinct values in order. For many integers, sorting is several times faster than np.unique's hashing."""
+    values = np.sort(values)
+    return values[np.diff(values, prepend=values[:1] - 1) != 0]
+
+
+def length(vectors: Array) -> Array:
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+
+
+def group_mean(group: Array, values: Array, count: int, weights: Array | None = None) -> Array:
+    """The mean row of `values` in each group; zeros for an empty group."""
+    weights = np.ones(len(group)) if weights is None else weights
+    sums = np.stack([np.bincount(group, column * weights, count) for column in values.T], axis=1)
+    return sums / np.maximum(np.bincount(group, weights, count), 1e-9)[:, None]
+
+
+def rank_within(group: Array, score: Array) -> Array:
+    """Each item's place in its group: 0 for the highest score, and for the earlier of two that tie."""
+    order = np.lexsort((-score, group))
+    rank = np.empty(len(group), np.int64)
+    rank[order] = np.arange(len(group)) - offsets(np.bincount(group))[group[order]]
+    return rank

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from sctrack.arrays import Array, offsets, spans
+from sctrack.arrays import Array, distinct, offsets, spans
 from sctrack.tracing import trace
 
 PAIRS_AT_ONCE = 20_000
@@ -39,7 +39,7 @@ class Outlines:
 
     @classmethod
     def from_pixels(cls, count: int, owner: Array, x: Array, y: Array) -> Outlines:
-        keys = np.sort(owner.astype(np.int64) << 34 | y.astype(np.int64) << 17 | x)
+        keys = distinct(owner.astype(np.int64) << 34 | y.astype(np.int64) << 17 | x)
         begins = np.flatnonzero(np.diff(keys, prepend=-2) != 1)
         heads, lengths = keys[begins], np.diff(begins, append=len(keys))
         return cls.from_runs(count, heads >> 34, heads >> 17 & 0x1FFFF, heads & 0x1FFFF, (heads & 0x1FFFF) + lengths)

@@ -1,0 +1,32 @@
+"""Nearest-neighbour search over a whole movie at once."""
+
+import numpy as np
+from pykdtree.kdtree import KDTree
+
+from sctrack.arrays import Array, distinct
+
+FRAME_SPACING = 1e7  # frames lie this far apart along an extra axis, so a search never leaves its frame
+
+
+class Neighbours:
+    def __init__(self, frame: Array, position: Array) -> None:
+        self._count = len(frame)
+        self._tree = KDTree(np.column_stack([frame * FRAME_SPACING, position])) if len(frame) else None
+
+    def nearest(self, frame: Array, position: Array, count: int) -> tuple[Array, Array]:
+        """The distances and indices of the nearest points in each given frame; inf and -1 where there are too few."""
+        if self._tree is None or not len(frame):
+            return np.full((len(frame), count), np.inf), np.full((len(frame), count), -1)
+        points = np.column_stack([frame * FRAME_SPACING, position])
+        distance, index = self._tree.query(points, count, distance_upper_bound=FRAME_SPACING / 2)
+        found = (index < self._count).reshape(-1, count)
+        index = index.astype(np.int64).reshape(-1, count)
+        return np.where(found, distance.reshape(-1, count), np.inf), np.where(found, index, -1)
+
+
+def pairs_among(nearest: Array) -> tuple[Array, Array]:
+    """Each pair of a point and one of its listed neighbours, once, with the lower index first."""
+    own, other = np.repeat(np.arange(len(nearest)), nearest.shape[1]), nearest.ravel()
+    some = (other >= 0) & (other != own)
+    keys = distinct(np.minimum(own, other)[some] << 32 | np.maximum(own, other)[some])
+    return keys >> 32, keys & 0xFFFFFFFF

@@ -11,6 +11,8 @@ from graphstore.entry import Entry
 from sctrack.errors import DataError
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from graphstore.parts import Files
     from sctrack.experiment import Experiment
 
@@ -120,7 +122,23 @@ class Store(ABC):
 
         `experiments` promises that the query needs no others, which spares a folder from indexing them.
         """
+        from graphstore.guard import check_read_only
+
+        check_read_only(cypher)
         return self._query(cypher, parameters or {}, timeout, experiments)
+
+    def query(
+        self,
+        cypher: str,
+        parameters: dict[str, Any] | None = None,
+        *,
+        timeout: float = 60,
+        experiments: Sequence[str] | None = None,
+    ) -> pl.DataFrame:
+        """The answer of `rows` as a data frame. A node or a map is a struct."""
+        from graphstore.frame import data_frame
+
+        return data_frame(*self.rows(cypher, parameters, timeout=timeout, experiments=experiments))
 
     def _load(self, name: str) -> tuple[Entry, Experiment]:
         import polars as pl

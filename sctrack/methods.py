@@ -21,11 +21,12 @@ def paper(
 ) -> None:
     """SC-Track as published."""
     from sctrack.linking import cascade
-    from sctrack.rewrites import class_window, divisions, short_lineages
+    from sctrack.rewrites import class_window, divisions, gaps, short_lineages
 
     cascade.link(graph, expansion, cache_frames)
     divisions.apply(graph, divisions.find(graph, expansion, size_ratio, rest_frames))
     short_lineages.apply(graph, short_lineages.find(graph, min_detections))
+    gaps.apply(graph, gaps.find(graph), gaps.hold)
     class_window.apply(graph, class_window.find(graph, window, threshold))
 
 

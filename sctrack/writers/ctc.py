@@ -13,7 +13,7 @@ from sctrack.arrays import Array
 from sctrack.errors import DataError
 from sctrack.experiment import Experiment
 from sctrack.tracks import Tracks
-from sctrack.writers.frames import need_outlines, paintings
+from sctrack.writers.frames import COMPRESSION, need_outlines, paintings
 
 MOST_LABELS = 65_535
 
@@ -24,7 +24,7 @@ def write(experiment: Experiment, path: Path) -> None:
     labels, digits = Labels(graph.tracks), max(3, len(str(graph.movie.frames)))
     for frame, painting in enumerate(paintings(graph)):
         mask = painting.labelled(labels.in_frame(frame, graph.tracks.number[painting.ids]))
-        tifffile.imwrite(path / f"mask{frame:0{digits}}.tif", mask, compression="zlib", compressionargs={"level": 1})
+        tifffile.imwrite(path / f"mask{frame:0{digits}}.tif", mask, **COMPRESSION)
     np.savetxt(path / "res_track.txt", labels.lines(), fmt="%d")
 
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from sctrack.errors import DataError
 from sctrack.experiment import Experiment
 from sctrack.graph import TrackGraph
 from sctrack.progress import progress
+
+COMPRESSION: dict[str, Any] = {"compression": "zlib", "compressionargs": {"level": 1}}  # one that every reader knows
 
 
 def by_frame(graph: TrackGraph) -> Iterator[Array]:
@@ -46,7 +49,7 @@ def paintings(graph: TrackGraph) -> Iterator[Painting]:
     detections, height, width = graph.detections, graph.movie.height, graph.movie.width
     rank = (graph.origin != "filled").astype(np.int8) + (graph.origin == "input")
     top, hidden = np.empty(height * width, np.int32), 0
-    for ids in by_frame(graph):
+    for frame, ids in enumerate(by_frame(graph), 1):
         ids = ids[np.lexsort((-detections.area[ids], rank[ids]))]
         owner, x, y = detections.outlines.take(ids).pixels()
         pixels = y * width + x
@@ -54,6 +57,8 @@ def paintings(graph: TrackGraph) -> Iterator[Painting]:
         on_top = top[pixels] == owner
         shows = np.bincount(owner[on_top], minlength=len(ids)) > 0
         hidden += np.count_nonzero(rank[ids[~shows]])
+        if hidden and frame == graph.movie.frames:  # before the last frame, as nobody need ask for one after it
+            logging.getLogger(__name__).warning(
+                f"{hidden:,} cells have no pixel of their own, and are not in the masks"
+            )
         yield Painting(ids[shows], pixels[on_top], (np.cumsum(shows) - 1)[owner[on_top]], (height, width))
-    if hidden:
-        logging.getLogger(__name__).warning(f"{hidden:,} cells have no pixel of their own, and are not in the masks")

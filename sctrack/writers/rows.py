@@ -1,5 +1,7 @@
-"""The table of tracked detections that several formats write."""
+"""The tables of tracked detections and their links that several formats write."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -11,14 +13,31 @@ from sctrack.spreadsheet import as_text
 def detection_rows(experiment: Experiment) -> pl.DataFrame:
     """A row for each detection in a track, by track and frame. The confidence is that of the link leading to it."""
     graph = experiment.graph
-    table = experiment.tables.detections().drop("id", "rejected", "reason")
-    rows = table.select(
+    rows = experiment.tables.detections().select(
         pl.lit(experiment.info.name).alias("experiment"),
-        pl.exclude("origin"),
+        pl.exclude("id", "rejected", "reason", "origin"),
         "origin",
         pl.Series("confidence", graph.confidence, nan_to_null=True),
     )
     return rows[graph.tracks.members]
+
+
+def node_rows(experiment: Experiment) -> pl.DataFrame:
+    """A row for each detection in a track, by frame, with its id."""
+    table = experiment.tables.detections()
+    return table.filter(~pl.col("rejected")).drop("rejected", "reason").sort("frame", "id")
+
+
+def plain_names(names: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
+    """For each measurement, a name of its own that can be an XML attribute or a folder on any disk."""
+    used, plain = {name.lower() for name in taken}, {}
+    for name in names:
+        new = re.sub(r"\W|^(?=\d)", "_", name, flags=re.ASCII)
+        while new.lower() in used:
+            new += "_"
+        used.add(new.lower())
+        plain[name] = new
+    return plain
 
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import logging
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,13 +12,18 @@ from sctrack.errors import DataError
 from sctrack.graph import TrackGraph
 from sctrack.info import Info
 from sctrack.movie import Movie
-from sctrack.rewrites.corrections import Correction, replay
+from sctrack.rewrites.corrections import Correction, Replayed, describe, new_entry, replay
 from sctrack.tables import Tables
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """The three parts that a store keeps: the input, the corrections and the tracker's result."""
+    """The three parts that a store keeps: the input, the corrections and the tracker's result.
+
+    It never changes: each correction gives a new experiment. Ids are those of `graph`.
+
+        store.update("well-3", lambda experiment: experiment.link(120, 171).reject([88]))
+    """
 
     info: Info
     movie: Movie
@@ -24,11 +31,20 @@ class Experiment:
     result: TrackGraph | None = None
 
     @cached_property
-    def graph(self) -> TrackGraph:
-        """The result with the corrections made: what exports, queries and the browser show."""
+    def _replayed(self) -> Replayed:
         if self.result is None:
             raise DataError(f"{self.info.name!r} has not been tracked: run `sctrack track` first")
         return replay(self.result, self.corrections)
+
+    @property
+    def graph(self) -> TrackGraph:
+        """The result with the corrections made: what exports, queries and the browser show."""
+        return self._replayed.graph
+
+    @property
+    def lapsed(self) -> dict[str, str]:
+        """By their ids, the corrections that cannot take effect on this result, and why. They stay in the log."""
+        return self._replayed.lapsed if self.corrections else {}
 
     @property
     def tables(self) -> Tables:
@@ -37,7 +53,59 @@ class Experiment:
     def tracked(self, method: str = "default", **options: Any) -> Experiment:
         from sctrack.methods import run
 
-        return replace(self, result=run(self.movie, method, **options))
+        tracked = replace(self, result=run(self.movie, method, **options))
+        for number, entry in enumerate(self.corrections, 1):
+            if why := tracked.lapsed.get(entry["id"]):
+                message = "%s: correction %d (%s) no longer applies: %s"
+                logging.getLogger(__name__).warning(message, self.info.name, number, describe(entry), why)
+        return tracked
+
+    def link(self, earlier: int, later: int) -> Experiment:
+        """They are one cell. Whatever else followed the earlier or led to the later is unlinked."""
+        return self.corrected(new_entry(self.graph, "link", [earlier, later]))
+
+    def unlink(self, earlier: int, later: int) -> Experiment:
+        return self.corrected(new_entry(self.graph, "unlink", [earlier, later]))
+
+    def divide(self, mother: int, *daughters: int) -> Experiment:
+        return self.corrected(new_entry(self.graph, "division", [mother, *daughters]))
+
+    def accept(self, earlier: int, later: int) -> Experiment:
+        """Confirm a link, or the whole division that it is part of, so that no later tracking can change it."""
+        return self.corrected(new_entry(self.graph, "accept", [earlier, later]))
+
+    def reject(self, ids: Iterable[int]) -> Experiment:
+        """They are not cells. Their tracks are bridged."""
+        return self.corrected(new_entry(self.graph, "reject", list(ids)))
+
+    def keep(self, ids: Iterable[int]) -> Experiment:
+        """They are cells, though a person or the tracker rejected them."""
+        return self.corrected(new_entry(self.graph, "keep", list(ids)))
+
+    def set_class(self, ids: Iterable[int], name: str) -> Experiment:
+        return self.corrected(new_entry(self.graph, "class", list(ids), name))
+
+    def mark_death(self, detection: int) -> Experiment:
+        """The cell dies here: its track ends, with the fate `died`."""
+        return self.corrected(new_entry(self.graph, "death", [detection]))
+
+    def corrected(self, entry: Correction) -> Experiment:
+        after = replace(self, corrections=(*self.corrections, entry))
+        if why := after.lapsed.get(entry["id"]):
+            raise DataError(f"cannot make the correction `{describe(entry)}`: {why}")
+        return after
+
+    def undo(self, entry_id: str | None = None) -> Experiment:
+        """Drop the last correction, or the one with this id."""
+        if entry_id is None and self.corrections:
+            return replace(self, corrections=self.corrections[:-1])
+        left = tuple(entry for entry in self.corrections if entry["id"] != entry_id)
+        if len(left) == len(self.corrections):
+            raise DataError(f"{self.info.name!r} has no {'such correction' if entry_id else 'corrections'} to undo")
+        return replace(self, corrections=left)
+
+    def without_corrections(self) -> Experiment:
+        return replace(self, corrections=())
 
     def counts(self) -> dict[str, int]:
         """The headline figures."""

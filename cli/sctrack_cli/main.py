@@ -6,21 +6,24 @@ import typer
 
 from sctrack.errors import DataError
 from sctrack_cli import terminal
-from sctrack_cli.commands import catalogue, pipeline, query
+from sctrack_cli.commands import catalogue, edit, original, pipeline, query
+from sctrack_cli.steps import FORMATS_HELP
 
 app = typer.Typer(
     help="Turn cell segmentations into lineages, keep them in one graph, and ask questions across experiments.",
+    epilog="The original SC-Track's `sctrack -a ANNOTATION` works too: see `sctrack -a FILE --help`.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(pipeline.run)
+app.command(epilog=FORMATS_HELP)(pipeline.run)
 app.command()(pipeline.ingest)
 app.command()(pipeline.track)
-app.command()(pipeline.export)
+app.command(epilog=FORMATS_HELP)(pipeline.export)
 app.command()(query.query)
+app.command()(edit.edit)
 app.command("list")(catalogue.list_experiments)
 app.command()(catalogue.remove)
 
@@ -28,7 +31,7 @@ app.command()(catalogue.remove)
 def main() -> None:
     terminal.listen()
     try:
-        app(prog_name="sctrack")
+        (original.app if original.is_meant(sys.argv[1:]) else app)(prog_name="sctrack")
     except (DataError, OSError, MemoryError) as error:
         terminal.say(f"error: {terminal.one_line(error)}")
         sys.exit(1)

@@ -8,7 +8,8 @@ from sctrack.graph import TrackGraph
 # A stain such as PCNA does not tell G1 from G2.
 SEEN_AS = {"G1": 0, "G2": 0, "S": 1, "M": 2}
 NAMES = np.array(["G1/G2", "S", "M"], object)
-CONFUSION = np.array([[0.92, 0.05, 0.03], [0.2, 0.78, 0.02], [0.3, 0.05, 0.65]])
+# [true, raw]. With the simulator's mix of phases it gives the raw F1 of the SC-Track paper: 0.94, 0.75 and 0.52.
+CONFUSION = np.array([[0.944, 0.034, 0.022], [0.28, 0.71, 0.01], [0.45, 0.03, 0.52]])
 LASTING = 0.5  # the chance that a frame shares the luck of the frame before
 
 

@@ -12,7 +12,7 @@ from sctrack.simulate.colony import HARMONICS, Colony
 from sctrack.simulate.culture import Culture
 
 PHASES = np.array(["G1", "S", "G2", "M"], object)
-PHASE_ENDS = [0.42, 0.8]  # of G1 and S, as shares of the cycle
+PHASE_ENDS = [0.6, 0.8]  # of G1 and S, as shares of the cycle
 LABEL_BITS = 20
 ANGLES = 64
 

@@ -21,6 +21,12 @@ def open_npy(path: Path) -> Stack:
     return Stack.of(str(path), shape, guess_axes(shape), lambda index: np.lib.format.open_memmap(path, "r")[index])
 
 
+def holds_objects(path: Path) -> bool:
+    """Whether a .npy file is a pickle, as Cellpose's are."""
+    with path.open("rb") as file:
+        return b"'descr': '|O'" in file.read(64)
+
+
 def check_sequence(frames: Any, name: str) -> None:
     if not hasattr(frames, "__getitem__") or not hasattr(frames, "__len__"):
         raise DataError(f"{name}: a {type(frames).__name__} is not a path, an array or a sequence of frames")

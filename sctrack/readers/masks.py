@@ -11,6 +11,7 @@ from sctrack.errors import DataError
 from sctrack.movie import Movie
 from sctrack.outlines import Outlines
 from sctrack.readers.labels import as_labels, check_objects, check_values, pieces
+from sctrack.readers.numbering import count_within
 from sctrack.readers.stack import Stack
 
 BINARY_VALUES = ({1}, {255}, {65_535})
@@ -28,9 +29,7 @@ def read_masks(stack: Stack, frames: int | None = None) -> Movie:
         return pieces(outline.paint(np.ones(1, np.uint8), np.zeros((stack.height, stack.width), np.uint8)))[None]
 
     movie = read_labels(replace(stack, frame=painted), frames)
-    frame = movie.detections.frame
-    label = np.arange(len(frame)) - np.searchsorted(frame, frame) + 1
-    return replace(movie, detections=replace(movie.detections, label=label))
+    return replace(movie, detections=replace(movie.detections, label=count_within(movie.detections.frame)))
 
 
 def read_labels(stack: Stack, frames: int | None = None) -> Movie:
@@ -53,7 +52,7 @@ def read_labels(stack: Stack, frames: int | None = None) -> Movie:
         return found
 
     parts, count, runs = [], 0, 0
-    for part in stack.map(detect, range(stack.frames)[:frames], "Reading masks"):
+    for part in stack.map(detect, range(stack.frames)[:frames], "reading"):
         parts.append(part)
         count, runs = count + len(part), runs + len(part.outlines.runs)
         limits.check_count(stack.name, count, limits.MOST_DETECTIONS, "objects")

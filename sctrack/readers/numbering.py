@@ -6,7 +6,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from sctrack import limits
+from sctrack.arrays import Array
 from sctrack.errors import DataError
 
 NUMBER = re.compile(r"[0-9]+")
@@ -51,6 +54,12 @@ def frame_numbers(series: object, names: Sequence[str]) -> list[int]:
         listed = ", ".join(str(first + frame * step) for frame in missing[:5]) + ", ..." * (len(missing) > 5)
         log.warning(f"{series}: missing from the series, and kept as an empty frame: number {listed}")
     return frames
+
+
+def count_within(frame: Array) -> Array:
+    """Labels for cells that have none: 1, 2, 3 within each frame, in the order given."""
+    order = np.argsort(frame, kind="stable")
+    return (np.arange(len(frame)) - np.searchsorted(frame[order], frame[order]) + 1)[np.argsort(order)]
 
 
 def check_gaps(name: object, frames: Sequence[int]) -> None:

@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 
 from sctrack.errors import DataError
-from sctrack.readers.array import check_sequence, open_array, open_npy
+from sctrack.readers.array import check_sequence, holds_objects, open_array, open_npy
 from sctrack.readers.folder import image_files, mask_files
+from sctrack.readers.ome_zarr import labels_in, open_zarr
 from sctrack.readers.series import join
 from sctrack.readers.stack import Stack
 
 
 def open_masks(source: Any) -> Stack:
+    if (path := as_path(source)) and _is_zarr(path):
+        source = labels_in(path)
     return _open(source, "the masks", mask_files)
 
 
@@ -31,6 +34,8 @@ def as_path(source: Any) -> Path | None:
 def _open(source: Any, name: str, choose: Callable[[object, Iterable[Path]], list[Path | None]]) -> Stack:
     if (path := as_path(source)) is None:
         return open_array(source, name) if hasattr(source, "shape") else _open_sequence(source, name)
+    if _is_zarr(path):
+        return open_zarr(path)
     if path.is_file():
         return _open_file(path)
     found = list(path.iterdir()) if path.is_dir() else [Path(match) for match in glob.glob(str(path))]  # noqa: PTH207
@@ -39,7 +44,11 @@ def _open(source: Any, name: str, choose: Callable[[object, Iterable[Path]], lis
     files = choose(path, found)
     if len(files) == 1 and files[0]:
         return _open_file(files[0])
-    return join(str(path), len(files), lambda number: (file := files[number]) and _open_file(file), files)
+    return join(str(path), len(files), lambda number: _open_file(file) if (file := files[number]) else None, files)
+
+
+def _is_zarr(path: Path) -> bool:
+    return any((path / name).is_file() for name in ("zarr.json", ".zgroup", ".zarray"))
 
 
 def _open_sequence(frames: Any, name: str) -> Stack:
@@ -65,6 +74,10 @@ def _open_file(path: Path) -> Stack:
             from sctrack.readers.picture import open_picture
 
             return open_picture(path)
+        case ".npy" if holds_objects(path):
+            from sctrack.readers.cellpose import open_seg
+
+            return open_seg(path)
         case ".npy":
             return open_npy(path)
     raise DataError(f"{path}: sctrack does not read this kind of file; save it as TIFF")

@@ -6,7 +6,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,6 +49,9 @@ class Stack:
             return np.asarray(take(index)).transpose(order).reshape(channels, shape[y], shape[x])
 
         return cls(name, frames, tuple(str(c + 1) for c in range(channels)), shape[y], shape[x], frame)
+
+    def with_channel_names(self, names: tuple[str, ...]) -> Stack:
+        return replace(self, channels=names) if len(names) == len(self.channels) and all(names) else self
 
     def name_of(self, number: int) -> str:
         return str(self.files[number]) if self.files else f"{self.name}, frame {number}"

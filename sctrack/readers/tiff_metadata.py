@@ -29,8 +29,7 @@ def _from_ome(stack: Stack, xml: str) -> Stack:
         return stack
     names = tuple(channel.get("Name", "") for channel in pixels.iterfind("{*}Channel"))
     return replace(
-        stack,
-        channels=names if len(names) == len(stack.channels) and all(names) else stack.channels,
+        stack.with_channel_names(names),
         minutes_per_frame=units.minutes(pixels.get("TimeIncrement"), pixels.get("TimeIncrementUnit", "s")),
         microns_per_pixel=units.microns(pixels.get("PhysicalSizeX"), pixels.get("PhysicalSizeXUnit", "µm")),
     )

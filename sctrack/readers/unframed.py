@@ -26,8 +26,9 @@ def listed_movie(
         raise DataError(f"{name}: a cell has a position that is not a number")
     limits.check_count(name, len(found), limits.MOST_DETECTIONS, "objects")
     limits.check_extent(name, found.frame.max() + 1, *np.abs(found.position).max(axis=0))
-    limits.check_count(name, np.bincount(found.frame).max(), limits.MOST_DETECTIONS_IN_A_FRAME, "objects in a frame")
-    check_gaps(name, np.unique(found.frame).tolist())
+    numbers, counts = np.unique(found.frame, return_counts=True)
+    limits.check_count(name, int(counts.max()), limits.MOST_DETECTIONS_IN_A_FRAME, "objects in a frame")
+    check_gaps(name, numbers.tolist())
     reach = np.maximum(found.outlines.boxes[:, 2:].max(axis=0), found.position.max(axis=0) + 0.5)
     frames, width, height = np.maximum(extent, [found.frame.max() + 1, *(max(math.ceil(r), 1) for r in reach)]).tolist()
     limits.check_extent(name, frames, height, width)
@@ -36,6 +37,11 @@ def listed_movie(
     if parent is not None:
         parent = np.append(np.argsort(order), -1)[parent[order]]
     return Movie(found.take(order), frames, width, height, parent)
+
+
+def check_flat(name: object, z: Array) -> None:
+    if len(np.unique(z[~np.isnan(z)])) > 1:
+        raise DataError(f"{name}: the cells differ in z, as in a 3D movie, and sctrack tracks in 2D only")
 
 
 def fitted(movie: Movie, images: Stack) -> Movie:

@@ -15,7 +15,7 @@ from sctrack.arrays import Array
 from sctrack.errors import DataError
 from sctrack.movie import Movie
 from sctrack.readers.failures import reading
-from sctrack.readers.numbering import frame_numbers, pattern
+from sctrack.readers.numbering import count_within, frame_numbers, pattern
 from sctrack.readers.polygons import drawn_detections, polygons_of
 from sctrack.readers.unframed import listed_movie
 
@@ -37,10 +37,9 @@ def read_via(path: Path) -> Movie:
                 rings.append(_ring(region["shape_attributes"]))
                 attributes[-1].append(dict(region.get("region_attributes") or {}))
     frame = np.repeat(np.arange(len(entries)), [len(own) for own in regions])
-    label = np.arange(len(frame)) - np.searchsorted(frame, frame) + 1
     polygons = polygons_of(path, rings)
     classes = np.array([_class(each) for own in attributes for each in own], object)
-    found = replace(drawn_detections(path, frame, label, polygons), raw_class=classes)
+    found = replace(drawn_detections(path, frame, count_within(frame), polygons), raw_class=classes)
 
     empty = shapely.is_empty(polygons)
     movie = listed_movie(path, found.take(np.flatnonzero(~empty)), extent=(len(entries), 0, 0))

@@ -1,0 +1,1 @@
+"""The hidden Markov model behind the default method's class smoothing: true phases, and a classifier that errs."""

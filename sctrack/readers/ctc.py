@@ -17,9 +17,9 @@ from sctrack.readers.masks import read_labels
 from sctrack.readers.sources import open_masks
 
 
-def read_ctc(listing: Path) -> Movie:
+def read_ctc(listing: Path, masks: Path | None = None) -> Movie:
     label, first, last, mother = _lines(listing).T
-    with closing(open_masks(listing.parent)) as stack:
+    with closing(open_masks(masks or listing.parent)) as stack:
         movie = read_labels(stack)
     found = movie.detections
     order = np.argsort(found.label, kind="stable")

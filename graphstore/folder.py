@@ -51,12 +51,6 @@ class FolderStore(Store):
         except (ValueError, KeyError, TypeError) as error:
             raise DataError(f"{self.location}: {CATALOGUE} is damaged: {error!r}") from error
 
-    def at(self, entry: Entry) -> Experiment:
-        """The experiment at this very revision. Raises PartGone if that has been replaced."""
-        from graphstore.parts import decode
-
-        return decode(entry, self._read, {})
-
     def close(self) -> None:
         super().close()
         if pool := vars(self).pop("_pool", None):

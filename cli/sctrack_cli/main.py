@@ -6,7 +6,7 @@ import typer
 
 from sctrack.errors import DataError
 from sctrack_cli import terminal
-from sctrack_cli.commands import catalogue, edit, original, pipeline, query
+from sctrack_cli.commands import catalogue, edit, evaluate, original, pipeline, query, stats
 from sctrack_cli.steps import FORMATS_HELP
 
 app = typer.Typer(
@@ -23,7 +23,9 @@ app.command()(pipeline.ingest)
 app.command()(pipeline.track)
 app.command(epilog=FORMATS_HELP)(pipeline.export)
 app.command()(query.query)
+app.command()(stats.stats)
 app.command()(edit.edit)
+app.command()(evaluate.evaluate)
 app.command("list")(catalogue.list_experiments)
 app.command()(catalogue.remove)
 

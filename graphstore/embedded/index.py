@@ -91,7 +91,7 @@ class Index:
             graph.remove(name)
         for name, _ in sorted(revisions.items() - held.items()):
             self._on_indexing(name)
-            rows = GraphRows.of(self._store.at(wanted[name]))
+            rows = GraphRows.of(self._store._decode(wanted[name]))
             graph.add(wanted[name], rows if depth == "detections" else rows.without_detections())
         graph.contents = revisions
         return graph

@@ -1,0 +1,4 @@
+// How the tracks ended.
+MATCH (t:Track {experiment: $experiment})
+RETURN t.fate AS fate, count(*) AS n
+ORDER BY fate

@@ -1,17 +1,31 @@
 """Arrays in memory or lazy (dask, zarr), sequences of frames, and .npy files."""
 
+from functools import reduce
+from itertools import takewhile
+from operator import getitem
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
 
+from sctrack.arrays import Array
 from sctrack.errors import DataError
 from sctrack.readers.failures import reading
-from sctrack.readers.stack import Stack, guess_axes
+from sctrack.readers.stack import Index, Stack, guess_axes
 
 
 def open_array(array: Any, name: str) -> Stack:
-    return Stack.of(name, array.shape, guess_axes(array.shape), array.__getitem__)
+    lock = Lock()  # a caller's own lazy array need not be safe for threads, nor take more than one index at once
+
+    def take(index: Index) -> Array:
+        leading = list(takewhile(lambda item: isinstance(item, int), index))
+        with lock:
+            return np.array(reduce(getitem, leading, array))[index[len(leading) :]]
+
+    return Stack.of(
+        name, array.shape, guess_axes(array.shape), array.__getitem__ if type(array) is np.ndarray else take
+    )
 
 
 def open_npy(path: Path) -> Stack:

@@ -6,53 +6,66 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from sctrack.errors import DataError
-from sctrack.readers.numbering import frame_numbers, pattern
+from sctrack.readers.numbering import NUMBER, frame_numbers, pattern
 
 LOSSLESS = (".tif", ".tiff", ".btf", ".tf8", ".png", ".npy")
 LOSSY = (".jpg", ".jpeg")
 CELLPOSE_EXTRAS = r"_(flows|dp|cp_output|outlines|cp_outlines|cellprob)(_.*)?$"
+CELLPOSE_MASKS = (r"_cp_masks\.tif", r"_cp_masks\.png", r"_seg\.npy")
+OTHER_MASKS = r"mask|label|seg|man_track"
+CHANNEL = re.compile(r"(?<![a-z])(?:channel|ch|c|w)_?([0-9]+)")
 
-# Names that mark masks, the surest first. Cellpose may save the same masks in several forms.
-MASK_NAMES = (r"_cp_masks\.tif", r"_cp_masks\.png", r"_seg\.npy", r"mask|label|seg|man_track")
+
+type Series = list[Path | None]  # a file for each frame, or None where a number is missing
 
 
-def mask_files(name: object, paths: Iterable[Path]) -> list[Path | None]:
-    """A file for each frame, or None where a number is missing."""
-    files = _visible(paths, LOSSLESS)
-    for marker in MASK_NAMES:
-        if marked := [path for path in files if re.search(marker, path.name.lower())]:
-            return _by_frame(name, marked)
+def mask_files(name: object, paths: Iterable[Path]) -> list[Series]:
+    """Cellpose may save the same masks in several forms: the fullest is read."""
+    files = _candidates(paths, LOSSLESS)
     if not files:
         raise DataError(f"{name}: there are no masks here (TIFF, PNG or .npy files)")
-    return _by_frame(name, files)
+    cellpose = max((_named(marker, files) for marker in CELLPOSE_MASKS), key=len)
+    return [_by_frame(name, cellpose or _named(OTHER_MASKS, files) or files)]
 
 
-def image_files(name: object, paths: Iterable[Path]) -> list[Path | None]:
-    files = _visible(paths, LOSSLESS + LOSSY)
+def image_files(name: object, paths: Iterable[Path]) -> list[Series]:
+    """A series for each channel that has files of its own, as in t1_c1.tif and t1_c2.tif."""
+    files = _candidates(paths, LOSSLESS + LOSSY)
     if not files:
         raise DataError(f"{name}: there are no images here (TIFF, PNG, JPEG or .npy files)")
-    for marker in MASK_NAMES:
-        files = [path for path in files if not re.search(marker, path.name.lower())] or files
-    return _by_frame(name, files)
+    for marker in (*CELLPOSE_MASKS, OTHER_MASKS):
+        files = sorted(set(files) - set(_named(marker, files))) or files
+    channels = defaultdict(list)
+    for path in files:
+        channels[tuple(map(int, CHANNEL.findall(path.stem.lower())[-1:]))].append(path)
+    if len({pattern(path.stem.lower()) for path in files}) > 1 or len(channels) == len(files):
+        return [_by_frame(name, files)]
+    return [_by_frame(name, channels[number]) for number in sorted(channels)]
 
 
-def _visible(paths: Iterable[Path], suffixes: Sequence[str]) -> list[Path]:
-    files = (path for path in paths if path.suffix.lower() in suffixes and not path.name.startswith("."))
-    return sorted(path for path in files if not re.search(CELLPOSE_EXTRAS, path.stem.lower()))
+def _named(marker: str, files: list[Path]) -> list[Path]:
+    return [path for path in files if re.search(marker, path.name.lower())]
 
 
-def _by_frame(name: object, files: list[Path]) -> list[Path | None]:
+def _candidates(paths: Iterable[Path], suffixes: Sequence[str]) -> list[Path]:
+    """Beside a numbered series, a picture with no number is an overview or a thumbnail."""
+    visible = (path for path in paths if path.suffix.lower() in suffixes and not path.name.startswith("."))
+    files = sorted(path for path in visible if not re.search(CELLPOSE_EXTRAS, path.stem.lower()))
+    numbered = [path for path in files if NUMBER.search(path.stem)]
+    return numbered if len(numbered) > 1 else files
+
+
+def _by_frame(name: object, files: list[Path]) -> Series:
     series = defaultdict(list)
     for path in files:
         series[pattern(path.stem.lower())].append(path)
-    numbered = [members for key, members in series.items() if "*" in key] or list(series.values())
-    if len(numbered) > 1:
-        first, second = (members[0].name for members in numbered[:2])
+    groups = list(series.values())
+    if len(groups) > 1:
+        first, second = (members[0].name for members in groups[:2])
         raise DataError(
             f"{name}: {first} and {second} are not of one series; choose one with a pattern in quotes, "
-            f"such as '{numbered[0][0].with_name(pattern(first))}'"
+            f"such as '{groups[0][0].with_name(pattern(first))}'"
         )
-    files = numbered[0]
     one_folder = len({path.parent for path in files}) == 1
     names = [path.stem if one_folder else f"{path.parent.name}/{path.stem}" for path in files]
     if len(set(map(pattern, map(str.lower, names)))) > 1:

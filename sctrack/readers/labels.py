@@ -37,7 +37,7 @@ def check_objects(name: str, mask: Array, outlines: Outlines, area: Array) -> No
     if area.sum() == mask.size and extent.max() == mask.size:
         raise DataError(f"{name}: the background is not 0; this looks like a raw image, not a mask")
     if 4 * area.sum() < extent.sum() and pieces(mask).max() > MOST_PIECES * len(outlines):
-        raise DataError(f"{name}: each value covers many separate objects; a mask gives each cell a label of its own")
+        raise DataError(f"{name}: each value covers many separate objects, as in a raw image or a map of classes")
 
 
 def pieces(mask: Array) -> Array:

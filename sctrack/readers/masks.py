@@ -1,5 +1,6 @@
 """Label images to detections."""
 
+import logging
 from dataclasses import replace
 
 import numpy as np
@@ -14,22 +15,28 @@ from sctrack.readers.labels import as_labels, check_objects, check_values, piece
 from sctrack.readers.numbering import count_within
 from sctrack.readers.stack import Stack
 
-BINARY_VALUES = ({1}, {255}, {65_535})
+BINARY_VALUES = {1, 255, 65_535}
+MOST_PIECES_OF_ONE_CELL = 3  # on average; any other lone value in more pieces than this is binary too
+
+log = logging.getLogger(__name__)
 
 
 def read_masks(stack: Stack, frames: int | None = None) -> Movie:
     """A movie in which every object has one and the same value is binary: its connected components are the cells."""
     movie = read_labels(stack, frames)
     found = movie.detections
-    if len(found) > movie.frames or set(found.label.tolist()) not in BINARY_VALUES:
+    if not len(found) or np.ptp(found.label):
         return movie
 
     def painted(number: int) -> Array:
         outline = found.outlines.take(np.arange(*np.searchsorted(found.frame, [number, number + 1])))
         return pieces(outline.paint(np.ones(1, np.uint8), np.zeros((stack.height, stack.width), np.uint8)))[None]
 
-    movie = read_labels(replace(stack, frame=painted), frames)
-    return replace(movie, detections=replace(movie.detections, label=count_within(movie.detections.frame)))
+    cells = read_labels(replace(stack, frame=painted), frames).detections
+    if len(cells) <= len(found) * (1 if found.label[0] in BINARY_VALUES else MOST_PIECES_OF_ONE_CELL):
+        return movie
+    log.warning(f"{stack.name}: the mask is binary, so each connected region is read as one cell")
+    return replace(movie, detections=replace(cells, label=count_within(cells.frame)))
 
 
 def read_labels(stack: Stack, frames: int | None = None) -> Movie:

@@ -41,7 +41,7 @@ def frame_numbers(series: object, names: Sequence[str]) -> list[int]:
     if not counters:
         raise DataError(
             f"{series}: more than one number changes from {names[order[0]]} to {names[order[-1]]}, as with several "
-            "positions, slices or channels; choose one series with a pattern in quotes"
+            "positions, slices or channels; give one series at a time (of files, as a pattern in quotes)"
         )
     counter = min(counters, key=lambda field: max(field) - min(field))
     first = min(counter)

@@ -9,7 +9,7 @@ import numpy as np
 from sctrack import limits
 from sctrack.arrays import Array
 from sctrack.errors import DataError
-from sctrack.readers.stack import Stack
+from sctrack.readers.stack import Stack, numbered_channels
 
 MOST_UNNAMED_CHANNELS = 8  # a frame with more planes than this is a volume
 
@@ -35,8 +35,22 @@ def join(name: str, count: int, open_frame: Callable[[int], Stack | None], files
             pictures = [picture for plane in range(part.frames) if (picture := part.frame(plane)) is not None]
             return pictures[0] if len(pictures) == 1 else np.concatenate(pictures)
 
-    channels = first.channels if first.frames == 1 else tuple(str(c + 1) for c in range(planes))
+    channels = first.channels if first.frames == 1 else numbered_channels(planes)
     return replace(first, name=name, frames=count, channels=channels, frame=frame, files=files, close=lambda: None)
+
+
+def side_by_side(stacks: Sequence[Stack]) -> Stack:
+    """Channels that each have a series of their own. A frame that one of them lacks is missing."""
+    first, planes = stacks[0], sum(len(stack.channels) for stack in stacks)
+    if len({(stack.frames, stack.height, stack.width) for stack in stacks}) > 1:
+        raise DataError(f"{first.name}: the channels differ in their size or their number of frames")
+    limits.check_images(first.name, first.frames, planes, first.height, first.width)
+
+    def frame(number: int) -> Array | None:
+        pictures = [picture for stack in stacks if (picture := stack.frame(number)) is not None]
+        return np.concatenate(pictures) if len(pictures) == len(stacks) else None
+
+    return replace(first, channels=numbered_channels(planes), frame=frame)
 
 
 def _size(stack: Stack) -> str:

@@ -11,9 +11,9 @@ import numpy as np
 
 from sctrack.errors import DataError
 from sctrack.readers.array import check_sequence, holds_objects, open_array, open_npy
-from sctrack.readers.folder import image_files, mask_files
+from sctrack.readers.folder import Series, image_files, mask_files
 from sctrack.readers.ome_zarr import labels_in, open_zarr
-from sctrack.readers.series import join
+from sctrack.readers.series import join, side_by_side
 from sctrack.readers.stack import Stack
 
 
@@ -31,7 +31,7 @@ def as_path(source: Any) -> Path | None:
     return Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
 
 
-def _open(source: Any, name: str, choose: Callable[[object, Iterable[Path]], list[Path | None]]) -> Stack:
+def _open(source: Any, name: str, choose: Callable[[object, Iterable[Path]], list[Series]]) -> Stack:
     if (path := as_path(source)) is None:
         return open_array(source, name) if hasattr(source, "shape") else _open_sequence(source, name)
     if _is_zarr(path):
@@ -41,7 +41,11 @@ def _open(source: Any, name: str, choose: Callable[[object, Iterable[Path]], lis
     found = list(path.iterdir()) if path.is_dir() else [Path(match) for match in glob.glob(str(path))]  # noqa: PTH207
     if not found and not path.is_dir():
         raise DataError(f"{path}: there is no such file or folder")
-    files = choose(path, found)
+    channels = [_open_series(path, files) for files in choose(path, found)]
+    return channels[0] if len(channels) == 1 else side_by_side(channels)
+
+
+def _open_series(path: Path, files: Series) -> Stack:
     if len(files) == 1 and files[0]:
         return _open_file(files[0])
     return join(str(path), len(files), lambda number: _open_file(file) if (file := files[number]) else None, files)

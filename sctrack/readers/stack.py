@@ -48,7 +48,7 @@ class Stack:
             index = tuple(slice(None) if a in kept else number if a == time else 0 for a in range(len(shape)))
             return np.asarray(take(index)).transpose(order).reshape(channels, shape[y], shape[x])
 
-        return cls(name, frames, tuple(str(c + 1) for c in range(channels)), shape[y], shape[x], frame)
+        return cls(name, frames, numbered_channels(channels), shape[y], shape[x], frame)
 
     def with_channel_names(self, names: tuple[str, ...]) -> Stack:
         return replace(self, channels=names) if len(names) == len(self.channels) and all(names) else self
@@ -71,6 +71,10 @@ class Stack:
                     yield waiting.popleft().result()
             while waiting:
                 yield waiting.popleft().result()
+
+
+def numbered_channels(count: int) -> tuple[str, ...]:
+    return tuple(str(number) for number in range(1, count + 1))
 
 
 def _time_and_channel(name: str, shape: Sequence[int], axes: str) -> tuple[int | None, int | None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -21,15 +22,22 @@ class Entry:
     counts: dict[str, int]
     parts: dict[str, str]  # the id of each part: input, previews, result, corrections. Parts never change.
     revision: str  # new with every change
+    turn: float = 0  # seconds for which other writers give way to one whose slow change they kept overtaking
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Entry:
-        return cls(**fields | {"info": Info(**fields["info"])})
+        """Raises ValueError, KeyError or TypeError if the fields are damaged."""
+        entry = cls(**fields | {"info": Info(**fields["info"])})
+        if not all(re.fullmatch("[0-9a-f]{32}", id) for id in [entry.parts["input"], *entry.parts.values()]):
+            raise ValueError(f"the parts of {entry.info.name!r} are misnamed")
+        return entry
 
 
 def check_version(version: int, location: str) -> None:
-    if version != FORMAT_VERSION:
+    if not isinstance(version, int) or version < 1:
+        raise DataError(f"{location}: the store is damaged: its format version is {version!r}")
+    if version > FORMAT_VERSION:
         raise DataError(f"{location}: the store has format {version}, which needs a newer sctrack")

@@ -2,8 +2,10 @@
 
 import io
 import json
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ import shapely
 from graphstore.entry import Entry
 from sctrack.arrays import Array, offsets
 from sctrack.detections import Detections
+from sctrack.errors import DataError
 from sctrack.experiment import Experiment
 from sctrack.graph import TrackGraph
 from sctrack.movie import Movie
@@ -23,6 +26,7 @@ type Read = Callable[[str, str], bytes]  # from a part's id and a file's name
 
 MEASURED = "measured:"  # keeps the names of measurements apart from our own columns
 PREVIEWS_PER_FILE = 8
+CHECKSUM = "sctrack-crc32:"  # and eight digits, in each file's footer: Parquet alone reads a changed byte as data
 
 
 def encode(experiment: Experiment, part: str) -> Files:
@@ -41,7 +45,7 @@ def encode(experiment: Experiment, part: str) -> Files:
 
 def decode(entry: Entry, read: Read, known: dict[str, Any]) -> Experiment:
     """`known` holds parts already in memory, by id; they are not read again."""
-    parts = entry.parts
+    parts, read = entry.parts, partial(_read_intact, entry.info.name, read)
     movie = known.get(parts["input"]) or _decode_input(parts, read)
     result, corrections = None, ()
     if "result" in parts:
@@ -142,8 +146,25 @@ def _parquet(columns: dict[str, Any]) -> bytes:
         return pl.Series(column.tolist(), dtype=pl.String) if is_text else column
 
     buffer = io.BytesIO()
-    pl.DataFrame({name: series(c) for name, c in columns.items()}).write_parquet(buffer, compression_level=1)
+    table = pl.DataFrame({name: series(c) for name, c in columns.items()})
+    table.write_parquet(buffer, compression_level=1, metadata={"checksum": CHECKSUM + "0" * 8})
+    place, digits = _checksum(buffer.getvalue())
+    buffer.getbuffer()[place] = digits
     return buffer.getvalue()
+
+
+def _checksum(file: bytes) -> tuple[slice, bytes]:
+    """Where the checksum stands, and what the rest of the file says that it should be."""
+    start, view = file.rfind(CHECKSUM.encode()) + len(CHECKSUM), memoryview(file)
+    return slice(start, start + 8), b"%08x" % zlib.crc32(view[start + 8 :], zlib.crc32(view[:start]))
+
+
+def _read_intact(name: str, read: Read, part: str, file: str) -> bytes:
+    content = read(part, file)
+    place, digits = _checksum(content)
+    if content[place] != digits:
+        raise DataError(f"{name!r} is damaged in the store: parts/{part}/{file}.parquet fails its checksum")
+    return content
 
 
 def _table(file: bytes) -> pl.DataFrame:

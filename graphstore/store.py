@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace as replaced
 from typing import TYPE_CHECKING, Any, Self
 
 from graphstore.entry import Entry
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
 type Rows = tuple[list[str], list[list[Any]]]
 
 DEFAULT_LOCATION = "lineages.sctrack"
+TRIES_BEFORE_TURN = 2
 
 
 class PartGone(DataError):
@@ -47,10 +52,11 @@ class Store(ABC):
         False, with nothing changed, if `old` is no longer current or another experiment has the new name.
         """
 
+    @abstractmethod
     def _query(
         self, cypher: str, parameters: dict[str, Any], timeout: float, experiments: Sequence[str] | None
     ) -> Rows:
-        raise NotImplementedError
+        """Answer a query that has passed the guard."""
 
     def close(self) -> None:
         self._last = None
@@ -67,7 +73,7 @@ class Store(ABC):
         raise DataError(f"{self.location}: there is no experiment named {name!r}")
 
     def load(self, name: str) -> Experiment:
-        return self._load(name)[1]
+        return self._load(name, self.entry(name))[1]
 
     def check_free(self, name: str, *, replace: bool = False) -> Entry | None:
         """Raise if `save` would refuse this name; else give the entry that it would replace."""
@@ -89,22 +95,33 @@ class Store(ABC):
             old = self.check_free(experiment.info.name, replace=replace)
 
     def update(self, name: str, change: Callable[[Experiment], Experiment]) -> Experiment:
-        """Store `change(experiment)`. If another writer gets in first, the change is made again on top of theirs."""
+        """Store `change(experiment)`, which must return a new experiment and leave the given one as it is.
+
+        If another writer gets in first, the change is made again on top of theirs. So that quick changes cannot
+        overtake a slow one for ever, it then takes a turn, for which the others wait.
+        """
+        tries, seconds = 0, 0.0
         while True:
-            old, before = self._load(name)
-            after = change(before)
-            if after.info.name != name:
-                self.check_free(after.info.name)
-            same = {
-                "input": after.movie is before.movie,
-                "previews": after.movie is before.movie,
-                "result": after.result is before.result,
-                "corrections": after.corrections == before.corrections,
-            }
-            new, files = _prepare(after, {part: part_id for part, part_id in old.parts.items() if same[part]})
+            old, before = self._load(name, self._after_turns(name))
+            if tries >= TRIES_BEFORE_TURN:
+                free, old = old, replaced(old, turn=2 * seconds + 1)
+                if not self._commit(free, old, {}, before):
+                    continue
+            started = time.monotonic()
+            try:
+                after = change(before)
+                if after.info.name != name and after.info.name in self.entries():
+                    raise DataError(f"{self.location}: {after.info.name!r} exists already: choose another name")
+                new, files = _prepare(after, _unchanged(old, before, after))
+            except BaseException:
+                if tries >= TRIES_BEFORE_TURN:
+                    with suppress(DataError, OSError):  # the turn also runs out by itself
+                        self._commit(old, replaced(old, turn=0), {}, before)
+                raise
             if self._commit(old, new, files, after):
                 self._last = new, after
                 return after
+            tries, seconds = tries + 1, time.monotonic() - started
 
     def remove(self, name: str) -> None:
         while not self._commit(self.entry(name), None, {}, None):
@@ -140,32 +157,56 @@ class Store(ABC):
 
         return data_frame(*self.rows(cypher, parameters, timeout=timeout, experiments=experiments))
 
-    def _load(self, name: str) -> tuple[Entry, Experiment]:
-        import polars as pl
-
+    def _decode(self, entry: Entry) -> Experiment:
+        """The experiment at this very revision. Raises PartGone if that has been replaced."""
         from graphstore.parts import decode
 
+        known: dict[str, Any] = {}
+        if last := self._last:
+            if last[0].revision == entry.revision:
+                return last[1]
+            known = {last[0].parts["input"]: last[1].movie, last[0].parts.get("result", ""): last[1].result}
+        return decode(entry, self._read, known)
+
+    def _load(self, name: str, entry: Entry) -> tuple[Entry, Experiment]:
+        """That entry, or a later one if it is replaced while it is being read, and its experiment."""
         while True:
-            entry, last = self.entry(name), self._last
-            if last and last[0].revision == entry.revision:
-                return last
-            known: dict[str, Any] = {}
-            if last:
-                known = {last[0].parts["input"]: last[1].movie, last[0].parts.get("result", ""): last[1].result}
             try:
-                last = self._last = entry, decode(entry, self._read, known)
+                last = self._last = entry, self._decode(entry)
                 return last
             except PartGone:
-                if self.entry(name).revision == entry.revision:
+                missed, entry = entry, self.entry(name)
+                if entry.revision == missed.revision:
                     raise
-            except pl.exceptions.PolarsError as error:
-                raise DataError(f"{self.location}: a file of {name!r} is damaged: {error}") from error
+
+    def _after_turns(self, name: str) -> Entry:
+        """The entry, once no writer has a turn or its time is up. Timed here, as computers' clocks differ."""
+        entry, since = self.entry(name), time.monotonic()
+        while time.monotonic() - since < entry.turn:
+            time.sleep(0.05)
+            if (now := self.entry(name)) != entry:
+                entry, since = now, time.monotonic()
+        return entry
+
+
+def _unchanged(old: Entry, before: Experiment, after: Experiment) -> dict[str, str]:
+    same = {
+        "input": after.movie is before.movie,
+        "previews": after.movie is before.movie,
+        "result": after.result is before.result,
+        "corrections": after.corrections == before.corrections,
+    }
+    return {part: part_id for part, part_id in old.parts.items() if same[part]}
 
 
 def _prepare(experiment: Experiment, unchanged: dict[str, str]) -> tuple[Entry, dict[str, Files]]:
     from graphstore.parts import encode
+    from graphstore.schema import NODES
 
     result, movie = experiment.result, experiment.movie
+    for name in (movie if result is None else result).detections.measurements:
+        if not name or "\0" in name or name in (*NODES["Detection"], "track", "parent", "lineage", "generation"):
+            raise DataError(f"{experiment.info.name!r}: a measurement cannot be named {name!r}")
     if result is not None:
         if result.movie is not movie:
             raise DataError(f"the tracks of {experiment.info.name!r} were made from another movie")
@@ -189,7 +230,7 @@ def new_id() -> str:
 def open_store(location: str | os.PathLike[str] | None = None) -> Store:
     """A folder, or a bolt:// or neo4j:// server. By default, SCTRACK_STORE or else ./lineages.sctrack."""
     location = os.fspath(location or os.environ.get("SCTRACK_STORE") or DEFAULT_LOCATION)
-    if "://" in location:
+    if re.search(r"://|^(bolt|neo4j)(\+\w+)?:", location, re.I):  # a mistyped URI must not become a folder
         from graphstore.neo4j import Neo4jStore
 
         return Neo4jStore(location)

@@ -15,7 +15,7 @@ from sctrack.simulate import Culture, Faults, simulate
 
 CULTURES = {
     "control": Culture(cells=100, frames=200, width=1024, height=1024, cycle_frames=80),
-    "treated": Culture(cells=135, frames=200, width=1024, height=1024, cycle_frames=105),
+    "treated": Culture(cells=122, frames=200, width=1024, height=1024, cycle_frames=105),
 }
 
 

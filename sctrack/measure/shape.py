@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from sctrack.arrays import Array, spans
+from sctrack.arrays import Array
+from sctrack.measure.connectivity import touching
 from sctrack.outlines import Outlines
 
 SHAPES = ("perimeter", "major_axis", "minor_axis", "circularity", "solidity")
@@ -39,10 +40,7 @@ def _perimeter(area: Array, owner: Array, y: Array, first: Array, stop: Array) -
 
     A line enters at each pixel whose neighbour in that direction is outside.
     """
-    row = owner << 34 | y << 17
-    below = row + (1 << 17)
-    begin = np.searchsorted(row + stop, below + first)
-    upper, lower = spans(begin, np.searchsorted(row + first, below + stop, "right") - begin)
+    upper, lower = touching(owner, y, first, stop)
     whose, left, right, left_below, right_below = owner[upper], first[upper], stop[upper], first[lower], stop[lower]
 
     def entries(dx: int) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 
 from sctrack.arrays import Array
 from sctrack.errors import DataError
+from sctrack.measure.connectivity import pieces
 from sctrack.outlines import Outlines
 
 SAMPLED_ROWS = 64
@@ -36,15 +37,8 @@ def check_objects(name: str, mask: Array, outlines: Outlines, area: Array) -> No
     extent = (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1])
     if area.sum() == mask.size and extent.max() == mask.size:
         raise DataError(f"{name}: the background is not 0; this looks like a raw image, not a mask")
-    if 4 * area.sum() < extent.sum() and pieces(mask).max() > MOST_PIECES * len(outlines):
+    if 4 * area.sum() < extent.sum() and len(pieces(outlines)) > MOST_PIECES * len(outlines):
         raise DataError(f"{name}: each value covers many separate objects, as in a raw image or a map of classes")
-
-
-def pieces(mask: Array) -> Array:
-    """The connected components of what is not 0. Pixels that meet at a corner are connected."""
-    import cv2
-
-    return cv2.connectedComponents((mask != 0).view(np.uint8), connectivity=8)[1]
 
 
 def _check_not_raw(name: str, rows: Array) -> None:

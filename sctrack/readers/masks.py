@@ -1,6 +1,7 @@
 """Label images to detections."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,10 @@ from sctrack import limits
 from sctrack.arrays import Array
 from sctrack.detections import Detections
 from sctrack.errors import DataError
+from sctrack.measure.connectivity import pieces
 from sctrack.movie import Movie
 from sctrack.outlines import Outlines
-from sctrack.readers.labels import as_labels, check_objects, check_values, pieces
+from sctrack.readers.labels import as_labels, check_objects, check_values
 from sctrack.readers.numbering import count_within
 from sctrack.readers.stack import Stack
 
@@ -27,12 +29,11 @@ def read_masks(stack: Stack, frames: int | None = None) -> Movie:
     found = movie.detections
     if not len(found) or np.ptp(found.label):
         return movie
-
-    def painted(number: int) -> Array:
-        outline = found.outlines.take(np.arange(*np.searchsorted(found.frame, [number, number + 1])))
-        return pieces(outline.paint(np.ones(1, np.uint8), np.zeros((stack.height, stack.width), np.uint8)))[None]
-
-    cells = read_labels(replace(stack, frame=painted), frames).detections
+    parts = (
+        Detections.from_outlines(frame, 0, pieces(found.outlines.take(np.array([index]))))
+        for index, frame in enumerate(found.frame.tolist())
+    )
+    cells = _gathered(stack.name, parts)
     if len(cells) <= len(found) * (1 if found.label[0] in BINARY_VALUES else MOST_PIECES_OF_ONE_CELL):
         return movie
     log.warning(f"{stack.name}: the mask is binary, so each connected region is read as one cell")
@@ -53,22 +54,27 @@ def read_labels(stack: Stack, frames: int | None = None) -> Movie:
         mask = as_labels(name, picture[0])
         labels, outlines = Outlines.from_mask(mask)
         check_values(name, labels)
-        limits.check_count(name, len(labels), limits.MOST_DETECTIONS_IN_A_FRAME, "objects in a frame")
         found = Detections.from_outlines(number, labels.astype(np.int64), outlines)
         check_objects(name, mask, outlines, found.area)
         return found
 
-    parts, count, runs = [], 0, 0
-    for part in stack.map(detect, range(stack.frames)[:frames], "reading"):
-        parts.append(part)
-        count, runs = count + len(part), runs + len(part.outlines.runs)
-        limits.check_count(stack.name, count, limits.MOST_DETECTIONS, "objects")
-        limits.check_count(stack.name, runs, limits.MOST_RUNS, "runs of pixels")
+    numbers = range(stack.frames)[:frames]
     return Movie(
-        Detections.concatenate(parts),
-        len(parts),
+        _gathered(stack.name, stack.map(detect, numbers, "reading")),
+        len(numbers),
         stack.width,
         stack.height,
         minutes_per_frame=stack.minutes_per_frame,
         microns_per_pixel=stack.microns_per_pixel,
     )
+
+
+def _gathered(name: str, frames: Iterable[Detections]) -> Detections:
+    parts, count, runs = [], 0, 0
+    for part in frames:
+        parts.append(part)
+        count, runs = count + len(part), runs + len(part.outlines.runs)
+        limits.check_count(name, len(part), limits.MOST_DETECTIONS_IN_A_FRAME, "objects in a frame")
+        limits.check_count(name, count, limits.MOST_DETECTIONS, "objects")
+        limits.check_count(name, runs, limits.MOST_RUNS, "runs of pixels")
+    return Detections.concatenate(parts)

@@ -91,7 +91,7 @@ class Table:
 def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Table:
     limits.check_file(path, limits.LARGEST_TABLE)
     try:
-        *top, rest = path.read_text("utf-8-sig").split("\n", LINES_TO_HEADER)
+        *top, rest = path.read_text("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ").split("\n", LINES_TO_HEADER)
     except UnicodeDecodeError:
         raise DataError(f"{path}: this is not UTF-8 text; save it as 'CSV UTF-8'") from None
     lines = [*top, rest]

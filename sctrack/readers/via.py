@@ -109,5 +109,5 @@ def _class(attributes: dict[str, Any]) -> str:
     lowered = {key.strip().lower(): value for key, value in attributes.items()}
     value = next((lowered[key] for key in CLASS_KEYS if lowered.get(key) not in (None, "", {})), "")
     if isinstance(value, dict):  # a checkbox
-        return "+".join(key for key, ticked in value.items() if ticked)
-    return str(value).strip()
+        value = "+".join(key for key, ticked in value.items() if ticked)
+    return str(value).strip().encode(errors="replace").decode()  # JSON can hold half of a character

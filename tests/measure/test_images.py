@@ -10,6 +10,12 @@ from sctrack.readers import read
 from tests.readers.samples import clean, images, save, save_frames
 
 
+def save_channels(folder, frames):
+    for channel in range(frames.shape[1]):
+        save_frames(folder, frames[:, channel], f"t{{}}_ch{channel + 9}.png")
+    return folder
+
+
 def last_axis(frames):
     return np.moveaxis(frames, 1, -1)
 
@@ -20,7 +26,7 @@ def last_axis(frames):
         lambda path, frames: frames,
         lambda path, frames: last_axis(frames),
         lambda path, frames: list(frames),
-        lambda path, frames: [save_frames(path, frames[:, c], f"t{{}}_ch{c + 9}.png") for c in range(3)][0],
+        save_channels,
         lambda path, frames: save(path / "i.tif", frames, imagej=True, metadata={"axes": "TCYX"}),
         lambda path, frames: save(path / "i.tif", frames, imagej=True, metadata={"axes": "ZCYX"}),
         lambda path, frames: save(path / "i.ome.tif", frames.swapaxes(0, 1), metadata={"axes": "CTYX"}),

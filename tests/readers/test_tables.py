@@ -23,6 +23,7 @@ C2C12 = Path(__file__).parents[3] / "shared/data/other/c2c12-points.csv"
         "sep=;\n" + SEMICOLONS.replace("1200", "1.200"),
         POINTS.replace("1200.5", '"1,200.5"'),
         POINTS.replace(",", "\t"),
+        SEMICOLONS.replace("1200", "1 200").replace(" ", "\N{NO-BREAK SPACE}"),
         POINTS.replace(",", " , "),
         POINTS.replace("\n", "\r\n"),
         POINTS.replace("\n", "\r"),

@@ -17,9 +17,9 @@ from sctrack.readers.masks import read_labels
 from sctrack.readers.sources import open_masks
 
 
-def read_ctc(listing: Path, masks: Path | None = None) -> Movie:
-    label, first, last, mother = _lines(listing).T
-    with closing(open_masks(masks or listing.parent)) as stack:
+def read_ctc(listing: Path) -> Movie:
+    label, first, last, mother = read_listing(listing).T
+    with closing(open_masks(listing.parent)) as stack:
         movie = read_labels(stack)
     found = movie.detections
     order = np.argsort(found.label, kind="stable")
@@ -40,7 +40,7 @@ def read_ctc(listing: Path, masks: Path | None = None) -> Movie:
     return replace(movie, imported_parent=parents(listing, found.frame, np.concatenate([within, born])))
 
 
-def _lines(listing: Path) -> Array:
+def read_listing(listing: Path) -> Array:
     limits.check_file(listing, limits.LARGEST_JSON)
     with reading(listing, "text"):
         lines = listing.read_text("utf-8-sig").splitlines()

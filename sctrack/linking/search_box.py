@@ -5,6 +5,7 @@ import shapely
 
 from sctrack.arrays import Array
 from sctrack.movie import Movie
+from sctrack.neighbours import Neighbours
 
 
 def bounding_boxes(movie: Movie) -> Array:
@@ -28,8 +29,6 @@ def within_reach(boxes: Array, seekers: Array, others: Array, expansion: float) 
 
 def _spacing(movie: Movie) -> float:
     """The median distance to the nearest neighbour in the same frame; the field's size for a cell that is alone."""
-    from pykdtree.kdtree import KDTree
-
-    field = float(max(movie.width, movie.height))
-    points = np.column_stack([movie.detections.position, movie.detections.frame * field])
-    return float(np.median(np.minimum(KDTree(points).query(points, k=2)[0][:, 1], field)))
+    frame, position = movie.detections.frame, movie.detections.position
+    distance, _ = Neighbours(frame, position).nearest(frame, position, 2)
+    return float(np.median(np.minimum(distance[:, 1], max(movie.width, movie.height))))

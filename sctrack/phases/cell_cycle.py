@@ -49,5 +49,9 @@ def tell_g1_from_g2(classes: Array, tracks: Tracks) -> Array:
     return told
 
 
+def merge_g1_and_g2(classes: Array) -> Array:
+    return np.where((classes == "G1") | (classes == "G2"), GAP, classes)
+
+
 def _shows(raw: str, phase: str) -> bool:
     return raw == phase or (raw == GAP and phase in ("G1", "G2"))

@@ -19,6 +19,9 @@ NODES = {
     "Phase": "experiment track class first_frame last_frame minutes complete".split(),
     "Detection": "experiment id frame label x y area class raw_class filled origin rejected reason".split(),
 }
+TEXTS = set("name condition method experiment fate class raw_class origin reason rule".split())
+NUMBERS = set("frames width height track lineage generation first_frame last_frame id frame label".split())
+NUMBERS |= set("minutes_per_frame microns_per_pixel minutes x y area confidence".split())
 RELATIONSHIPS = {
     "HAS_TRACK": ("Experiment", "Track", []),
     "PARENT_OF": ("Track", "Track", []),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 EngineError = grafeo.GrafeoError
 VERSION: str = grafeo.__version__
 BATCH = 20_000  # rows held as Python objects at a time
+BOOKKEEPING = ("_id", "_labels", "_type", "_source", "_target")
 CONTENTS = "contents"  # a second graph in the same file, out of queries' sight
 
 
@@ -83,11 +85,20 @@ class Graph:
             key = "name" if label == "Experiment" else "experiment"
             self._database.execute_cypher(f"MATCH (n:{label}) WHERE n.{key} = $name DETACH DELETE n", {"name": name})
 
+    def check_syntax(self, cypher: str) -> None:
+        try:
+            self._database.explain_cypher("\n" + cypher)  # the engine writes EXPLAIN on the first line
+        except EngineError as error:
+            if "syntax error" in str(error):
+                place = re.search(r"--> query:(\d+):(\d+)", str(error))
+                where = f" (line {int(place[1]) - 1}, column {place[2]})" if place else ""
+                raise DataError(_message(error) + where) from error
+
     def rows(self, cypher: str, parameters: dict[str, Any]) -> Rows:
         try:
             result = self._database.execute_cypher(cypher, parameters)
         except EngineError as error:
-            raise DataError(_message(str(error))) from error
+            raise DataError(_message(error)) from error
         return result.columns, [[_plain(value) for value in row.values()] for row in result.to_list()]
 
     def _nodes(self, label: str, experiment: str, table: pl.DataFrame) -> list[int]:
@@ -110,17 +121,26 @@ def _properties(table: pl.DataFrame) -> list[dict[str, Any]]:
 
 
 def _plain(value: Any) -> Any:
-    """A node or a relationship becomes its properties."""
+    """A node or a relationship becomes its properties, and a path a list of both in turn."""
     if isinstance(value, list):
         return [_plain(item) for item in value]
     if isinstance(value, dict):
-        own = ("_id", "_labels", "_type", "_source", "_target") if "_id" in value else ()
-        return {key: _plain(item) for key, item in value.items() if key not in own}
-    return value
+        if value.keys() == {"nodes", "edges"} and _is_path(**value):
+            steps = zip(value["edges"], value["nodes"][1:], strict=True)
+            return _plain([value["nodes"][0], *(item for step in steps for item in step)])
+        return {key: _plain(item) for key, item in value.items() if not (_is_entity(value) and key in BOOKKEEPING)}
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _message(text: str) -> str:
+def _is_entity(value: Any) -> bool:
+    return isinstance(value, dict) and "_id" in value and ("_labels" in value or "_type" in value)
+
+
+def _is_path(nodes: Any, edges: Any) -> bool:
+    are_lists = isinstance(nodes, list) and isinstance(edges, list)
+    return are_lists and len(nodes) == len(edges) + 1 and all(map(_is_entity, nodes + edges))
+
+
+def _message(error: Exception) -> str:
     """The engine's message on one line, without its code and its drawing of the query."""
-    first = re.sub(r"^GRAFEO-\w+: |\[Cypher\] ", "", text.splitlines()[0])
-    place = re.search(r"--> query:(\d+):(\d+)", text)
-    return f"{first} (line {place[1]}, column {place[2]})" if place else first
+    return re.sub(r"^GRAFEO-\w+: |\[Cypher\] ", "", str(error).splitlines()[0])

@@ -24,18 +24,18 @@ OPEN_WITH_DETECTIONS = 4
 
 class Index:
     def __init__(self, store: FolderStore, on_indexing: Callable[[str], None]) -> None:
-        self._store, self._on_indexing = store, on_indexing
+        self.store, self._on_indexing = store, on_indexing
         self._folder = store.root / "index"
         self._open: dict[str, Graph] = {}  # by file name, the latest used last
 
     def graph(self, experiments: Sequence[str] | None, depth: str) -> Graph:
         """The current graph of these experiments or of all, to the depth of "tracks" or of "detections"."""
         while True:
-            entries = self._store.entries()
+            entries = self.store.entries()
             try:
                 return self._graph(entries, experiments, depth)
             except Exception:
-                if self._store.entries() == entries:  # else a writer replaced a part while it was being read
+                if self.store.entries() == entries:  # else a writer replaced a part while it was being read
                     raise
 
     def _graph(self, entries: dict[str, Entry], experiments: Sequence[str] | None, depth: str) -> Graph:
@@ -91,7 +91,7 @@ class Index:
             graph.remove(name)
         for name, _ in sorted(revisions.items() - held.items()):
             self._on_indexing(name)
-            rows = GraphRows.of(self._store._decode(wanted[name]))
+            rows = GraphRows.of(self.store._decode(wanted[name]))
             graph.add(wanted[name], rows if depth == "detections" else rows.without_detections())
         graph.contents = revisions
         return graph

@@ -8,7 +8,7 @@ from graphstore.tokens import Token, tokenize
 _OF_DETECTIONS = {"Detection", *(kind for kind, (_, target, _) in RELATIONSHIPS.items() if target == "Detection")}
 
 # These read the query with a space after each token, and N for each name.
-_UNLABELLED_START = r"(?:MATCH|[,={(\[]) \( (?:N )?(?![N:] )"
+_UNLABELLED_START = r"(?:MATCH|[,={(\[]) \( (?:N |MATCH )?+(?!: )"
 _OPEN_ENDED = re.compile(
     "|".join(
         [

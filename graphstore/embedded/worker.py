@@ -37,8 +37,9 @@ def serve(location: str, parent: int) -> None:
 
 def _answer(index: Index, cypher: str, parameters: dict[str, Any], experiments: list[str] | None) -> None:
     graph = index.graph(experiments, "detections" if needs_detections(cypher) else "tracks")
+    tags = {tag for entry in index.store.entries().values() for tag in entry.info.tags}
     _say(running=True)
-    columns, rows = dialect.answer(graph, cypher, parameters)
+    columns, rows = dialect.answer(graph, cypher, parameters, tags)
     _say(columns=columns, rows=rows)
 
 

@@ -1,4 +1,4 @@
-"""The last step from a query's rows to one experiment's table, still in frames and pixels. There is at least one row."""
+"""The last step from a query's rows to one experiment's table, still in frames and pixels. There are rows."""
 
 import polars as pl
 

@@ -56,7 +56,7 @@ def paintings(graph: TrackGraph) -> Iterator[Painting]:
         np.put(top, pixels, owner)
         on_top = top[pixels] == owner
         shows = np.bincount(owner[on_top], minlength=len(ids)) > 0
-        hidden += np.count_nonzero(rank[ids[~shows]])
+        hidden += int(np.count_nonzero(rank[ids[~shows]]))
         if hidden and frame == graph.movie.frames:  # before the last frame, as nobody need ask for one after it
             logging.getLogger(__name__).warning(
                 f"{hidden:,} cells have no pixel of their own, and are not in the masks"

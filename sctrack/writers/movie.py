@@ -22,7 +22,8 @@ def write(experiment: Experiment, path: Path, *, channel: str | None = None, fps
     codec, settings, container = CODECS[path.suffix.lower()]
     with av.open(str(path), "w", container_options=container) as video:
         stream: Any = video.add_stream(codec, Fraction(fps).limit_denominator(1000), settings)
-        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = width, height, "yuv420p"
         for picture in overlay.pictures():
             video.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
         video.mux(stream.encode())

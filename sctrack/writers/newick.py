@@ -14,4 +14,4 @@ def write(experiment: Experiment, path: Path) -> None:
         below = ",".join(subtrees.pop(daughter) for daughter in daughters[track])
         # Parsers take a bare number on an inner node for a support value.
         subtrees[track] = f"{below and f'({below})'}track{track}:{duration[track - 1]:.10g}"
-    path.write_text("".join(f"{subtrees[root]};\n" for root in daughters[0]))
+    path.write_text("\n".join(f"{subtrees[root]};" for root in daughters[0]))  # a last newline can read as a tree

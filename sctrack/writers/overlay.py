@@ -30,7 +30,7 @@ class Overlay:
         self.line = max(round(max(size) / 1200), 1)
         area = self.graph.detections.area[self.graph.kept]
         cell_width = np.sqrt(np.nanmedian(area)) * self.scale[0] if np.isfinite(area).any() else 0
-        self.text_height = int(np.clip(0.35 * cell_width, max(max(size) / 170, 8), max(max(size) / 60, 8)))
+        self.text_height = int(np.clip(0.45 * cell_width, max(max(size) / 170, 10), max(max(size) / 60, 10)))
 
     def pictures(self) -> Iterator[Array]:
         """Each frame as rows of RGB."""
@@ -64,7 +64,7 @@ class Overlay:
             if not self.movie.previews and not filled[owner]:
                 cv2.fillPoly(picture, [ring], _dimmed(colour, 0.3), cv2.LINE_8, FRACTION_BITS)
             cv2.polylines(picture, [ring], False, colour, self.line, cv2.LINE_AA, FRACTION_BITS)
-        for point in np.flatnonzero(outlines.counts == 0):
+        for point in np.flatnonzero(outlines.counts == 0).tolist():
             centre = self._fixed_point(self.graph.detections.position[ids[point]]).tolist()
             cv2.circle(picture, centre, 3 * self.line << FRACTION_BITS, colours[point], -1, cv2.LINE_AA, FRACTION_BITS)
 
@@ -98,7 +98,8 @@ def _write(picture: Array, text: str, x: int, y: int, height: int, anchor: float
     scale = cv2.getFontScaleFromHeight(FONT, height)
     (width, _), _ = cv2.getTextSize(text, FONT, scale, 1)
     x, y = x - round(anchor * width), y + height // 2
-    cv2.putText(picture, text, (x + 1, y + 1), FONT, scale, (0, 0, 0), 1, cv2.LINE_AA)
+    for shift in (-1, 1):
+        cv2.putText(picture, text, (x + shift, y + shift), FONT, scale, (0, 0, 0), 1, cv2.LINE_AA)
     cv2.putText(picture, text, (x, y), FONT, scale, (255, 255, 255), 1, cv2.LINE_AA)
 
 

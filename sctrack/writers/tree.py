@@ -45,7 +45,9 @@ def write(experiment: Experiment, path: Path, *, lineages: Sequence[int] = ()) -
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # SVG keeps the text, and the others show a box
         figure = _figure(experiment, tracks, page)
-        figure.savefig(path, dpi=min(300, math.sqrt(MOST_PIXELS / math.prod(page.inches))))
+        figure.savefig(
+            path, bbox_inches="tight", pad_inches=0.03, dpi=min(300, math.sqrt(MOST_PIXELS / math.prod(page.inches)))
+        )
 
 
 def _figure(experiment: Experiment, tracks: pl.DataFrame, page: Page) -> Figure:
@@ -55,11 +57,12 @@ def _figure(experiment: Experiment, tracks: pl.DataFrame, page: Page) -> Figure:
     tracks = tracks.with_columns(**times)
     phases = experiment.tables.phases().with_columns(**times).join(tracks["track", "column", "row"], on="track")
     colours = class_colours(experiment.graph.classes[experiment.graph.kept])
-    figure = Figure(figsize=page.inches, layout="constrained")
-    for column, axes in enumerate(figure.subplots(1, page.columns, squeeze=False)[0]):
+    figure = Figure(figsize=page.inches)
+    for column, axes in enumerate(figure.subplots(1, page.columns, squeeze=False, gridspec_kw=page.margins)[0]):
         own = tracks.filter(column=column)
         _draw_trees(axes, own, phases.filter(column=column), colours, page.pitch)
         axes.set(xlim=(0, experiment.movie.frames * unit), ylim=(page.rows, -1), yticks=[])
+        axes.locator_params("x", integer=not hours_per_frame)
         axes.set_xlabel("Time (h)" if hours_per_frame else "Frame")
         if page.has_room_for_numbers:
             _number(axes, own)
@@ -68,20 +71,22 @@ def _figure(experiment: Experiment, tracks: pl.DataFrame, page: Page) -> Figure:
     if "died" in tracks["fate"]:
         handles, names = [*handles, Line2D([], [], color="black", marker="x", ms=4, ls="")], [*names, "died"]
     if handles:
-        figure.legend(handles, names, loc="outside lower center", ncols=min(len(names), 8), frameon=False)
-    figure.suptitle(experiment.info.name, fontsize=8)
+        figure.legend(
+            handles, names, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=min(len(names), 8), frameon=False
+        )
+    figure.suptitle(experiment.info.name, y=1, fontsize=8)
     if page.has_room_for_numbers:
         figure.axes[0].set_ylabel("Lineage")
     return figure
 
 
 def _draw_trees(axes: Axes, tracks: pl.DataFrame, phases: pl.DataFrame, colours: dict[str, str], pitch: float) -> None:
-    width = min(0.4 * pitch, 3)
+    width = min(0.45 * pitch, 3)
     births = tracks.join(tracks.select(parent="track", mother_row="row", division="end"), on="parent")
     elbows = _lines(births, ("division", "mother_row"), ("division", "row"), ("start", "row"))
     axes.add_collection(LineCollection(elbows, colors=NO_CLASS, linewidths=min(0.5, width / 2), clip_on=False))
     lives = _lines(tracks, ("start", "row"), ("end", "row"))
-    axes.add_collection(LineCollection(lives, colors=NO_CLASS, linewidths=width / 2))
+    axes.add_collection(LineCollection(lives, colors=NO_CLASS, linewidths=max(width / 2, 0.5)))
     classed = _lines(phases, ("start", "row"), ("end", "row"))
     axes.add_collection(LineCollection(classed, colors=[colours[name] for name in phases["class"]], linewidths=width))
     died = tracks.filter(fate="died")
@@ -94,11 +99,11 @@ def _lines(table: pl.DataFrame, *points: tuple[str, str]) -> list[Any]:
 
 
 def _number(axes: Axes, tracks: pl.DataFrame) -> None:
-    """Lineages in the margin, and each track just after its end: at a division, that is between the daughters."""
+    """Lineages go in the margin. A mother's number is above her end, and any other track's is after it."""
     roots = tracks.filter(generation=0)
     axes.set_yticks(roots["row"], roots["lineage"].cast(pl.String), fontsize=5, fontweight="bold")
     axes.tick_params(axis="y", length=0, pad=2)
-    for track, end, row in tracks["track", "end", "row"].iter_rows():
-        axes.annotate(
-            str(track), (end, row), (3, 0), textcoords="offset points", va="center", fontsize=5, annotation_clip=False
-        )
+    above, after = {"xytext": (-1, 2), "ha": "right"}, {"xytext": (3, 0), "va": "center_baseline"}
+    for track, end, row, fate in tracks["track", "end", "row", "fate"].iter_rows():
+        place: dict[str, Any] = above if fate == "divided" else after
+        axes.annotate(str(track), (end, row), textcoords="offset points", fontsize=5, annotation_clip=False, **place)

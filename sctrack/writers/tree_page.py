@@ -13,9 +13,10 @@ from sctrack.tracks import Tracks
 from sctrack.tree_layout import TreeLayout
 
 # In points, of which an inch has 72.
-WIDTH, HEIGHT, MARGINS = 510, 600, 70
+WIDTH, HEIGHT = 510, 600
+LEFT, RIGHT, TOP, BOTTOM, BETWEEN = 30, 18, 14, 26, 42
 COLUMNS = 3
-WIDEST_PITCH, PITCH_FOR_NUMBERS, NARROWEST_PITCH = 12, 5, 1.5
+WIDEST_PITCH, PITCH_FOR_NUMBERS, NARROWEST_PITCH = 12, 6, 1.5
 LONGEST_SIDE = 14_000  # PDF readers open no more
 GAP = 0.5  # rows between two lineages
 
@@ -35,7 +36,7 @@ class Page:
         shown = np.array(list(dict.fromkeys(lineages))) - 1 if lineages else np.argsort(-layout.rows, kind="stable")
         heights = layout.rows[shown] + GAP
         total = heights.sum()
-        comfortable = min(math.ceil(total * 1.4 * PITCH_FOR_NUMBERS / HEIGHT), COLUMNS)
+        comfortable = min(math.ceil(total * 1.2 * PITCH_FOR_NUMBERS / HEIGHT), COLUMNS)
         columns = max(comfortable, math.ceil(math.sqrt(COLUMNS * total * NARROWEST_PITCH / HEIGHT)))
         length = max(total / columns, heights.max())
 
@@ -51,7 +52,16 @@ class Page:
 
     @property
     def inches(self) -> tuple[float, float]:
-        return WIDTH * max(self.columns / COLUMNS, 1) / 72, (self.rows * self.pitch + MARGINS) / 72
+        return WIDTH * max(self.columns / COLUMNS, 1) / 72, (self.rows * self.pitch + TOP + BOTTOM) / 72
+
+    @property
+    def margins(self) -> dict[str, float]:
+        """As the fractions that matplotlib takes."""
+        width, height = np.multiply(self.inches, 72)
+        between = BETWEEN if self.has_room_for_numbers else RIGHT
+        column = (width - LEFT - RIGHT + between) / self.columns - between
+        sides = {"left": LEFT / width, "right": 1 - RIGHT / width, "top": 1 - TOP / height, "bottom": BOTTOM / height}
+        return sides | {"wspace": between / column}
 
     @property
     def has_room_for_numbers(self) -> bool:

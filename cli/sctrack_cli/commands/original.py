@@ -35,8 +35,7 @@ def original(
     out = (folder or (output or annotation).parent) / "tracking_output"
     spare_inputs(out, annotation, image)
     pending = Export("sc_track", out, force=force)
-    experiment = sctrack.ingest(annotation, default_name(annotation), image=image, frames=frames)
-    experiment = experiment.tracked(keep_outlines=True)  # each row is a region that the user drew, or a filled gap
+    experiment = sctrack.ingest(annotation, default_name(annotation), image=image, frames=frames).tracked()
     pending.write(experiment)
     terminal.summarise(experiment.info.name, experiment.counts())
     terminal.say(f"written to {out}")

@@ -24,16 +24,14 @@ def lineage_scores(experiment: Experiment, truth: Truth) -> dict[str, float | No
 
     from ctc_metrics.scripts.evaluate import calculate_metrics
 
-    linked = ((truth.lines[:, 2] > truth.lines[:, 1]) | (truth.lines[:, 3] > 0)).any()
-    wanted = ["MOTA", "IDF1", "BC", "TRA", *["LNK"] * bool(linked)]
-    found = calculate_metrics(lines, truth.lines, matches, {}, wanted, is_valid=True)
+    found = calculate_metrics(lines, truth.lines, matches, {}, ["MOTA", "IDF1", "BC", "TRA", "LNK"], is_valid=True)
     right, false, missed = (int(found[f"{kind}_div(1)"]) for kind in ("tp", "fp", "fn"))
     return {
         "MOTA": float(found["MOTA"]),
         "IDF1": float(found["IDF1"]),
         "CDF1": 2 * right / (2 * right + false + missed) if right + false + missed else None,
         "TRA": float(found["TRA"]),
-        "LNK": float(found["LNK"]) if linked else None,
+        "LNK": float(found["LNK"]),
         "divisions right": right,
         "divisions false": false,
         "divisions missed": missed,

@@ -30,8 +30,8 @@ def read_truth(path: Path) -> Truth:
     with closing(open_masks(masks)) as stack:
         movie = read_labels(stack)
     markers = movie.detections
-    if not len(markers):
-        raise DataError(f"{masks}: the truth has no cells")
+    if len(markers) == len(np.unique(markers.label)) and not mother.any():
+        raise DataError(f"{masks}: the truth has no links to score; its labels must be track numbers")
     if (unlisted := np.setdiff1d(markers.label, label)).size:
         raise DataError(f"{listing}: track {unlisted[0]} is in the masks but not in this list")
     row, parent = rows_of(listing, label, markers.label), np.zeros(len(label), np.int64)
@@ -40,6 +40,11 @@ def read_truth(path: Path) -> Truth:
         raise DataError(f"{listing}: track {markers.label[stray][0]} is in the masks outside its listed frames")
     if (odd := (first > last) | (last >= movie.frames) | ((parent > 0) & (last[parent - 1] >= first))).any():
         raise DataError(f"{listing}: the frames of track {label[odd][0]} are not after its parent's, within the movie")
+    opens, closes = (np.isin(np.arange(len(label)), row[markers.frame == end[row]]) for end in (first, last))
+    if (loose := (parent > 0) & ~(opens & closes[parent - 1])).any():
+        raise DataError(
+            f"{listing}: track {label[loose][0]} has no marker where it starts, or its parent where it ends"
+        )
     return Truth(path, movie, row + 1, np.column_stack([np.arange(len(label)) + 1, first, last, parent]))
 
 

@@ -71,7 +71,7 @@ class Course:
 
     def refitted(self, found: Posterior, readings: Readings) -> Course:
         count, phases = len(self.then), np.arange(len(self.then))
-        jumped = found.moves * self._jumps() / np.maximum(self.moves(), 1e-300)
+        jumped = found.moves * (self._jumps() / np.maximum(self.moves(), 1e-300))  # so rounding leaves the rest >= 0
         landed = np.add.reduceat(jumped.sum(axis=0), np.arange(count + 1) * STATES)
         jump = (landed + JUMP_FRAMES * JUMP / (count + 1)) / (found.moves.sum() + JUMP_FRAMES)
 

@@ -6,7 +6,7 @@ import typer
 
 from sctrack.errors import DataError
 from sctrack_cli import terminal
-from sctrack_cli.commands import catalogue, edit, evaluate, original, pipeline, query, stats
+from sctrack_cli.commands import browse, catalogue, edit, evaluate, original, pipeline, query, stats
 from sctrack_cli.steps import FORMATS_HELP
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command(epilog=FORMATS_HELP)(pipeline.export)
 app.command()(query.query)
 app.command()(stats.stats)
 app.command()(edit.edit)
+app.command()(browse.browse)
 app.command()(evaluate.evaluate)
 app.command("list")(catalogue.list_experiments)
 app.command()(catalogue.remove)

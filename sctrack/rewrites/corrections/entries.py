@@ -69,7 +69,7 @@ def _ends(graph: TrackGraph, kind: str, ids: list[int]) -> list[int]:
     """The parent, then its children. Filled detections are only guesses, so the cells seen around them are named."""
     if kind == "division" and len(ids) < 3:
         raise DataError("a division needs a mother and at least two daughters")
-    if kind != "division" and len(ids) != 2:
+    if len(ids) < 2 or (len(ids) > 2 and kind in ("link", "unlink")):
         raise DataError(f"{kind} needs two detections, the earlier one first")
     frame = graph.detections.frame
     for child in ids[1:]:
@@ -82,7 +82,7 @@ def _ends(graph: TrackGraph, kind: str, ids: list[int]) -> list[int]:
     if kind in ("unlink", "accept"):
         linked = _seen_children(graph, parent)
         if not set(children) <= set(linked):
-            raise DataError(f"detections {ids[0]} and {ids[1]} are not linked")
+            raise DataError(f"detection {ids[0]} is not linked to {' and '.join(map(str, ids[1:]))}")
         return [parent, *(linked if kind == "accept" else children)]
     if len(children) != len(ids) - 1:
         raise DataError("a filled mother stands for no one cell that was seen: name one of her daughters")

@@ -27,6 +27,7 @@ class Detections:
     def from_outlines(cls, frame: Array | int, label: Array | int, outlines: Outlines) -> Detections:
         count = len(outlines)
         area, position, _ = outlines.moments()
+        area = area.astype(float)  # numpy sums no pixels to integers, which cannot hold a bare point's NaN
         return cls(
             np.full(count, frame, np.int64), np.full(count, label, np.int64), position, area, texts(count), outlines
         )

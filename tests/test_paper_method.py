@@ -53,7 +53,9 @@ def test_points_with_areas_divide():
 def test_points_of_unknown_size_are_followed():
     scenario = scenarios.seen_every_other_frame()
     movie = scenario.movie()
-    assert scenario.found(run(as_points(movie, movie.detections.area * np.nan), "paper")) == scenario.expected
+    graph = run(as_points(movie, movie.detections.area * np.nan), "paper")
+    assert scenario.found(graph) == scenario.expected
+    assert np.isnan(graph.detections.area).all()
 
 
 def test_label_numbers_have_no_effect():

@@ -28,6 +28,12 @@ def follow(step: Array) -> tuple[Array, Array]:
     return reached, taken
 
 
+def nearest_ancestor(parent: Array, eligible: Array) -> Array:
+    """Each index's nearest ancestor that is eligible, or -1."""
+    reached, _ = follow(np.where(eligible, -1, parent))
+    return np.where((parent >= 0) & eligible[reached[parent]], reached[parent], -1)
+
+
 def texts(count: int, value: str = "") -> Array:
     """A column of text. The empty text means none."""
     column = np.empty(count, object)
@@ -58,3 +64,38 @@ def rank_within(group: Array, score: Array) -> Array:
     rank = np.empty(len(group), np.int64)
     rank[order] = np.arange(len(group)) - offsets(np.bincount(group))[group[order]]
     return rank
+
+
+def median(values: Array, otherwise: float) -> float:
+    """The lower median, or `otherwise` of nothing."""
+    return float(np.partition(values, (len(values) - 1) // 2)[(len(values) - 1) // 2]) if len(values) else otherwise
+
+
+def group_median(group: Array, values: Array, count: int) -> Array:
+    """The median in each group, for groups that are sorted; 0 for an empty one."""
+    ends, medians = np.searchsorted(group, np.arange(count + 1)), np.zeros(count)
+    for index in np.flatnonzero(np.diff(ends)):
+        ordered = np.sort(values[ends[index] : ends[index + 1]])
+        medians[index] = (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+    return medians
+
+
+class Podium:
+    """The `first` and `second` item of each group by a score that is not negative, or -1."""
+
+    def __init__(self, group: Array, score: Array, count: int) -> None:
+        self._group = group
+        keys = score.astype(np.float32).view(np.int32).astype(np.int64) << 32 | np.arange(1, len(group) + 1)
+        self.first = self._top(keys, count)
+        keys[self.first[self.first >= 0]] = 0
+        self.second = self._top(keys, count)
+
+    def _top(self, keys: Array, count: int) -> Array:
+        top = np.zeros(count, np.int64)
+        np.maximum.at(top, self._group, keys)
+        return (top & 0xFFFFFFFF) - 1
+
+    def other(self) -> Array:
+        """For each item, the best of the others in its group, or -1."""
+        first = self.first[self._group]
+        return np.where(first == np.arange(len(first)), self.second[self._group], first)

@@ -8,6 +8,42 @@ from sctrack.graph import TrackGraph
 from sctrack.movie import Movie
 
 
+def default(graph: TrackGraph, *, keep_outlines: bool = False) -> None:
+    """Weigh the evidence, repair outlines, weigh again, link, and refine."""
+    from sctrack.interpolation import interpolate
+    from sctrack.linking.learned import selection
+    from sctrack.linking.learned.evidence import weigh
+    from sctrack.rewrites import (
+        class_decoding,
+        cut_cells,
+        false_objects,
+        fused_cells,
+        gaps,
+        loose_ends,
+        missed_ends,
+        missed_mothers,
+        mitoses,
+        original_outlines,
+    )
+
+    repaired = graph.copy() if keep_outlines else graph
+    evidence = weigh(repaired)
+    cut_cells.apply(repaired, cut_cells.find(repaired, evidence.cuts))
+    fused_cells.apply(repaired, fused_cells.find(repaired, evidence))
+    if repaired.sources:
+        evidence = weigh(repaired)
+    selection.link(repaired, evidence.links)
+    mitoses.apply(repaired, mitoses.find(repaired, evidence.links), evidence.links)
+    loose_ends.apply(repaired, loose_ends.find(repaired, evidence.links), evidence.links)
+    false_objects.apply(repaired, false_objects.find(repaired, evidence.false))
+    if keep_outlines:
+        original_outlines.apply(graph, original_outlines.find(repaired))
+    missed_ends.apply(graph, missed_ends.find(graph, evidence))
+    missed_mothers.apply(graph, missed_mothers.find(graph))
+    gaps.apply(graph, gaps.find(graph), interpolate)
+    class_decoding.apply(graph, class_decoding.find(graph))
+
+
 def paper(
     graph: TrackGraph,
     *,
@@ -39,7 +75,7 @@ def imported(graph: TrackGraph) -> None:
     graph.link(parent[children], children, "imported")
 
 
-METHODS: dict[str, Callable[..., None]] = {"default": paper, "paper": paper, "imported": imported}
+METHODS: dict[str, Callable[..., None]] = {"default": default, "paper": paper, "imported": imported}
 
 
 def run(movie: Movie, method: str = "default", dead_class: str | None = None, **options: Any) -> TrackGraph:

@@ -134,6 +134,19 @@ class Outlines:
         return area, np.stack([centre_x, centre_y], axis=1), np.stack(covariance, axis=1)
 
     @cached_property
+    def covariance(self) -> Array:
+        return self.moments()[2]
+
+    @cached_property
+    def pieces(self) -> Array:
+        """The pieces of each outline less its holes: its runs, less the pairs of runs that touch across rows."""
+        owner, y, first, stop = self.unpacked()
+        row = owner << 34 | y << 17
+        below = row + (1 << 17)
+        touching = np.searchsorted(row | first, below | stop, "right") - np.searchsorted(row | stop, below | first)
+        return self.counts - np.bincount(owner, touching, len(self)).astype(np.int64)
+
+    @cached_property
     def boxes(self) -> Array:
         """(left, top, right + 1, bottom + 1) in pixels; zeros for a bare point."""
         boxes, some = np.zeros((len(self), 4), np.int32), self.counts > 0

@@ -29,6 +29,7 @@ app.command()(browse.browse)
 app.command()(evaluate.evaluate)
 app.command("list")(catalogue.list_experiments)
 app.command()(catalogue.remove)
+app.command()(demo.demo)
 
 
 def main() -> None:

@@ -38,7 +38,11 @@ class Colony:
         self.margin = (-1.2 if culture.walled else MARGIN) * (1 + 1j)
         self.ground = self.field + 2 * self.margin
         more = 1 if culture.walled else _area(self.ground) / _area(self.field)
-        self.cells = cells = np.zeros(count := round(culture.cells * more), CELL)
+        self.cells = self._scatter(round(culture.cells * more))
+        self.stage, self._drift = 0j, culture.drift * self._noise(1)[0]
+
+    def _scatter(self, count: int) -> Array:
+        cells, culture, rng = np.zeros(count, CELL), self.culture, self.rng
         cells["at"] = rng.random(count) * self.ground.real + 1j * rng.random(count) * self.ground.imag - self.margin
         cells["pace"] = rng.lognormal(0, culture.bursts, count)
         cells["axis"] = culture.elongation * self._noise(count)
@@ -49,7 +53,7 @@ class Colony:
         cells["age"] = np.floor(rng.random(count) * cells["cycle"])
         cells["spindle"] = np.exp(2j * np.pi * rng.random(count))
         cells["death_in"], cells["seen_as"] = np.inf, -1
-        self.stage, self._drift = 0j, culture.drift * self._noise(1)[0]
+        return cells
 
     def frames(self) -> Iterator[int]:
         for frame in range(-WARM_UP, self.culture.frames):
@@ -103,7 +107,8 @@ class Colony:
         doomed = self.rng.random(len(cells)) < culture.death + max(crowding - 1, 0) / 2
         cells["death_in"] = np.where(doomed, np.minimum(cells["death_in"], 3), cells["death_in"]) - 1
         cells["age"] += 1
-        self.cells = cells[cells["death_in"] >= 0]
+        arrivals = self._scatter(self.rng.poisson(culture.arrival * len(cells)))
+        self.cells = np.concatenate([cells[cells["death_in"] >= 0], arrivals])
 
     def _change_shape(self) -> None:
         cells, culture, count = self.cells, self.culture, len(self.cells)

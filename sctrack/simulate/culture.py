@@ -29,6 +29,7 @@ class Culture:
     cycle_frames: float = 60  # math.inf for cells that never divide
     cycle_spread: float = 0.15
     death: float = 0.001  # per cell and frame
+    arrival: float = 0.0  # of new cells from out of focus, per cell and frame
     fading: float = 0.6  # a dying cell's last area, over its area before
     confluence: float = 0.6  # the share of the ground covered at which crowding kills cells
     walled: bool = False  # whether the field's edge keeps the cells in

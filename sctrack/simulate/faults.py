@@ -21,6 +21,7 @@ class Faults:
     false: float = 0.0
     lasting: float = 0.2  # the chance that a fault is still there in the next frame
     mitotic: float = 1.0  # how many times likelier a cell is to be missed in the frames around a division
+    uneven: float = 0.0  # the spread, between tracks, of the log chance of being missed
     specks: float = 0.5  # the share of false objects that are small, not copies of cells
 
 
@@ -36,7 +37,9 @@ class Spoilt:
 def spoil(truth: TrackGraph, faults: Faults, rng: np.random.Generator) -> Spoilt:
     cells = truth.detections
     dividing = (truth.child_count > 1) | ((truth.parent >= 0) & (truth.child_count[truth.parent] > 1))
-    missed = _strikes(truth, faults.missed * np.where(dividing, faults.mitotic, 1), faults.lasting, rng)
+    faint = np.exp(faults.uneven * rng.normal(size=len(truth.tracks) + 1))[truth.tracks.number]
+    chance = np.minimum(faults.missed * faint * np.where(dividing, faults.mitotic, 1), max(faults.missed, 0.55))
+    missed = _strikes(truth, chance, faults.lasting, rng)
     cut = ~missed & (cells.area >= 12) & _strikes(truth, faults.cut, faults.lasting, rng)
     group = _fuse(truth, ~missed & ~cut, _strikes(truth, faults.fused, faults.lasting, rng), rng)
     fused = np.bincount(group, minlength=len(cells))[group] > 1

@@ -1,0 +1,86 @@
+"""Runs the network over a graph's detections. The result is what the default method's rewrites go by."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from sctrack.arrays import Array
+from sctrack.graph import TrackGraph
+from sctrack.linking.learned.features import Problem
+from sctrack.linking.learned.network import CELL_VERDICTS, Network
+from sctrack.linking.learned.scene import Scene
+from sctrack.progress import progress
+
+# A long movie is weighed in overlapping stretches, which keeps time and memory linear.
+STRETCH_DETECTIONS, STRETCH_FRAMES, OVERLAP_FRAMES = 100_000, 60, 10
+
+
+@dataclass(frozen=True)
+class Links:
+    a: Array
+    b: Array
+    chance: Array  # that a is b's parent
+    division: Array  # and, if so, that she divided between them
+
+
+@dataclass(frozen=True)
+class Cuts:
+    a: Array
+    b: Array
+    chance: Array  # that a and b are pieces of one cell
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Chances, in terms of the graph's detection ids."""
+
+    links: Links
+    cuts: Cuts
+    false: Array  # per detection: it is no cell
+    fused: Array  # it holds several cells
+    missed_before: Array  # the cell was in view from the movie's start, but unseen until here
+    missed_after: Array  # the cell stayed in view to the movie's end, but unseen from here
+
+
+@cache
+def trained_network() -> Network:
+    with files(__package__).joinpath("weights.npz").open("rb") as file:
+        return Network({name: weight.astype(np.float32) for name, weight in np.load(file).items()})
+
+
+def weigh(graph: TrackGraph) -> Evidence:
+    network, frame, nothing = trained_network(), graph.detections.frame, np.zeros(0, np.int64)
+    ids = np.flatnonzero(graph.kept)
+    ids = ids[np.argsort(frame[ids], kind="stable")]
+    links, cuts = [Links(nothing, nothing, nothing, nothing)], [Cuts(nothing, nothing, nothing)]
+    verdicts = np.zeros((len(graph), len(CELL_VERDICTS)), np.float32)
+    for seen, own in progress(list(_stretches(ids, frame[ids])), "Linking"):
+        problem = Problem.of(Scene(graph.detections.take(seen), graph.movie.width, graph.movie.height))
+        last = deque(network.rounds(problem), maxlen=1)[0]
+        of_cells, of_contacts = map(network.chances, network.verdicts(last))
+        beliefs, contacts = last.beliefs, problem.contacts
+        verdicts[seen[own]], i, j = of_cells[own], own[beliefs.b], own[contacts.a]
+        links.append(Links(seen[beliefs.a[i]], seen[beliefs.b[i]], beliefs.link[i], beliefs.division[i]))
+        cuts.append(Cuts(seen[contacts.a[j]], seen[contacts.b[j]], of_contacts[j]))
+    return Evidence(_joined(links), _joined(cuts), **dict(zip(CELL_VERDICTS, verdicts.T, strict=True)))
+
+
+def _stretches(ids: Array, frame: Array) -> Iterator[tuple[Array, Array]]:
+    """The detections that each stretch sees, and which of them it answers for."""
+    frames = len(starts := np.flatnonzero(np.diff(frame, prepend=-1)))
+    count = max(min(round(len(ids) / STRETCH_DETECTIONS), frames // STRETCH_FRAMES), min(frames, 1))
+    starts = np.append(starts, len(ids))
+    for stretch in range(count):
+        first, stop = stretch * frames // count, (stretch + 1) * frames // count
+        rows = np.arange(starts[max(first - OVERLAP_FRAMES, 0)], starts[min(stop + OVERLAP_FRAMES, frames)])
+        yield ids[rows], (rows >= starts[first]) & (rows < starts[stop])
+
+
+def _joined[T: (Links, Cuts)](parts: list[T]) -> T:
+    return type(parts[0])(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(parts[0])))

@@ -1,0 +1,89 @@
+"""A small message-passing network over the candidate links.
+
+The first round judges each link alone. In every later round a link also sees the state of the links before and
+after it and of its rivals, and the geometry that the last round's beliefs imply. Hopeless links are dropped as it goes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sctrack.arrays import Array
+from sctrack.linking.learned.context import Beliefs
+from sctrack.linking.learned.features import Problem, columns, padded
+
+ROUNDS = 5
+HOPELESS = 0.004
+CELL_VERDICTS = ("false", "fused", "missed_before", "missed_after")
+ROWS_AT_ONCE = 2048  # keeps a layer's input in the processor's cache
+
+type Tensor = Any  # a numpy array here, and an array that tracks gradients in training
+type Gathered = tuple[Tensor, Array | None]  # a table, and which of its rows to take, where -1 gives zeros
+
+
+@dataclass(frozen=True)
+class Round:
+    links: Array  # which of the problem's candidates are still in play
+    logits: Tensor  # for each: is it a link, and is it a division
+    state: Tensor
+    beliefs: Beliefs
+
+
+class Network:
+    def __init__(self, weights: Mapping[str, Tensor]) -> None:
+        self.weights = weights
+
+    def rounds(self, problem: Problem) -> Iterator[Round]:
+        cells, links = problem.cell_features, np.arange(len(problem.a))
+        inputs: list[Gathered] = [(problem.link_features, None), (cells, problem.a), (cells, problem.b)]
+        output = self.layers("round0", inputs, problem.movie_features)
+        logits, state = output[:, :2], output[:, 2:]
+        for number in range(1, ROUNDS + 1):
+            alive = np.flatnonzero(self.chances(logits[:, 0]) > HOPELESS)
+            links, logits, state = links[alive], logits[alive], state[alive]
+            beliefs = Beliefs(problem, problem.a[links], problem.b[links], *self.chances(logits).T.copy())
+            yield Round(links, logits, state, beliefs)
+            if number < ROUNDS:
+                inputs = [(state, None), (problem.link_features, links), (beliefs.link_features(), None)]
+                inputs += [(state, adjacent) for adjacent in beliefs.adjacent]
+                output = self.layers(f"round{number}", inputs, _movie(beliefs))
+                logits, state = output[:, :2], state + output[:, 2:]
+
+    def verdicts(self, last: Round) -> tuple[Tensor, Tensor]:
+        """The logits of CELL_VERDICTS for each cell, and of being one cut cell for each contact."""
+        beliefs, problem = last.beliefs, last.beliefs.problem
+        past, future, a, b = beliefs.past, beliefs.future, problem.contacts.a, problem.contacts.b
+        inputs: list[Gathered] = [(problem.cell_features, None), (beliefs.cell_features(), None)]
+        inputs += [(last.state, links) for side in (past, future) for links in (side.best.first, side.best.second)]
+        cells = self.layers("cells", inputs, _movie(beliefs))
+        own = cells[:, len(CELL_VERDICTS) :]
+        shared = [(s.next[a] == s.next[b]) * np.minimum(s.chance[a], s.chance[b]) for s in (past, future)]
+        larger = problem.scene.size[a] >= problem.scene.size[b]
+        inputs = [(problem.contact_features, None), (columns(shared, len(a)), None)]
+        inputs += [(own, np.where(larger, a, b)), (own, np.where(larger, b, a))]
+        return cells[:, : len(CELL_VERDICTS)], self.layers("contacts", inputs, _movie(beliefs))[:, 0]
+
+    def layers(self, name: str, inputs: Sequence[Gathered], movie: Array) -> Tensor:
+        """Two hidden layers over the inputs side by side, and the features that the whole movie shares."""
+        first, from_movie, second, third, *biases = (self.weights[f"{name}.{part}"] for part in range(7))
+        bias, count = biases[0] + movie @ from_movie, len(inputs[0][0] if inputs[0][1] is None else inputs[0][1])
+        tables = {id(table): padded(np.ascontiguousarray(table)) for table, rows in inputs if rows is not None}
+        output = np.empty((count, third.shape[1]), np.float32)
+        for start in range(0, count, ROWS_AT_ONCE):
+            block = slice(start, start + ROWS_AT_ONCE)
+            x = np.hstack([t[block] if rows is None else tables[id(t)].take(rows[block], axis=0) for t, rows in inputs])
+            x = np.maximum(x @ first + bias, 0)
+            x = np.maximum(x @ second + biases[1], 0)
+            output[block] = x @ third + biases[2]
+        return output
+
+    def chances(self, logits: Tensor) -> Array:
+        return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+
+
+def _movie(beliefs: Beliefs) -> Array:
+    return np.concatenate([beliefs.problem.movie_features, beliefs.movie_features()])

@@ -1,0 +1,76 @@
+"""Shares a fused object's pixels out between the cells in it."""
+
+import numpy as np
+
+from sctrack.arrays import Array, group_mean
+from sctrack.detections import Detections
+from sctrack.outlines import Outlines
+
+MOST_PARTS = 4
+SETTLING_TURNS = 2
+SMALLEST_SHARE = 0.04
+
+
+def part(cells: Detections, objects: Array, models: Array) -> tuple[Array, Outlines]:
+    """Each part's object, as a row of `objects`, and the parts. An object that will not part has none.
+
+    `models` are the cells as they looked in a nearby frame. Each is an ellipse that claims the pixels deepest in it.
+    """
+    fused, count = cells.outlines.take(objects), len(objects)
+    owner, x, y = fused.pixels()
+    pixels = np.column_stack([x, y]) - cells.position[objects][owner]
+    centre, spread, used = _ellipses(cells, fused, models)
+    for _ in range(SETTLING_TURNS + 1):
+        claim = _deepest(pixels, owner, centre, spread, used)
+        centre = (centre + group_mean(owner * MOST_PARTS + claim, pixels, used.size).reshape(centre.shape)) / 2
+    for row in np.flatnonzero(fused.pieces >= used.sum(axis=1)):
+        own = slice(*np.searchsorted(owner, [row, row + 1]))
+        claim[own] = _by_piece(x[own], y[own], claim[own], used[row].sum())
+
+    slot = owner * MOST_PARTS + claim
+    area = np.bincount(slot, minlength=used.size).reshape(count, MOST_PARTS)
+    sound = (~used | (area > SMALLEST_SHARE * area.sum(axis=1, keepdims=True))).all(axis=1)
+    made, keep = (used & sound[:, None]).ravel(), sound[owner]
+    outlines = Outlines.from_pixels(made.sum(), (np.cumsum(made) - 1)[slot[keep]], x[keep], y[keep])
+    return np.flatnonzero(made) // MOST_PARTS, outlines
+
+
+def _ellipses(cells: Detections, fused: Outlines, models: Array) -> tuple[Array, Array, Array]:
+    """Centres about the object's own, covariances, and which slots are in use. Lacking models, its two halves."""
+    used = (models >= 0) & (cells.outlines.counts[models] > 0)
+    area = np.where(used, cells.area[models], 1e-9)[..., None]
+    centre = cells.position[models]
+    centre = centre - (area * centre).sum(axis=1, keepdims=True) / area.sum(axis=1, keepdims=True)
+    spread = cells.outlines.take(models.ravel() % len(cells)).covariance.reshape(*models.shape, 3) + np.array([1, 0, 1])
+
+    blind = used.sum(axis=1) < 2
+    xx, xy, yy = fused.covariance[blind].T
+    angle = np.arctan2(2 * xy, xx - yy) / 2
+    half = np.sqrt(xx + yy)[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]) * 0.7
+    centre[blind, 0], centre[blind, 1], spread[blind], used[blind] = half, -half, [1, 0, 1], np.arange(MOST_PARTS) < 2
+    return centre, spread, used
+
+
+def _deepest(pixels: Array, owner: Array, centre: Array, spread: Array, used: Array) -> Array:
+    claim, least = np.zeros(len(owner), np.int64), np.full(len(owner), np.inf)
+    for slot in np.flatnonzero(used.any(axis=0)):
+        xx, xy, yy = spread[:, slot].T
+        a, b, c = (np.array([yy, -2 * xy, xx]) / (xx * yy - xy * xy))[:, owner]
+        dx, dy = (pixels - centre[:, slot].take(owner, axis=0)).T
+        depth = a * dx * dx + b * dx * dy + c * dy * dy
+        deeper = used[:, slot][owner] & (depth < least)
+        claim[deeper], least[deeper] = slot, depth[deeper]
+    return claim
+
+
+def _by_piece(x: Array, y: Array, claim: Array, cells: int) -> Array:
+    """An object that is already in as many sizeable pieces as it has cells parts along them."""
+    import cv2
+
+    x, y = x - x.min(), y - y.min()
+    canvas = np.zeros((y.max() + 1, x.max() + 1), np.uint8)
+    canvas[y, x] = 1
+    piece = cv2.connectedComponents(canvas)[1][y, x] - 1
+    area = np.bincount(piece)
+    sizeable = area > 2 * SMALLEST_SHARE * len(piece)
+    return np.maximum(np.cumsum(sizeable) - 1, 0)[piece] if sizeable.sum() == cells else claim

@@ -1,0 +1,30 @@
+"""Gives a track's detection a second or third child, where the evidence says that she divided."""
+
+import numpy as np
+
+from sctrack.arrays import Array
+from sctrack.graph import TrackGraph
+from sctrack.linking.learned.evidence import Links
+
+LIKELY = 0.4
+MOST_DAUGHTERS = 4
+
+
+def find(graph: TrackGraph, links: Links) -> Array:
+    """Links from a mother to a daughter who has no parent yet, the likeliest first."""
+    network, chance = graph.network, links.chance * links.division
+    offered = np.flatnonzero((chance > LIKELY) & (graph.parent[links.b] < 0))
+    broods: dict[int, int] = {}
+    adopted: dict[int, int] = {}
+    for link in offered[np.argsort(-chance[offered], kind="stable")].tolist():
+        mother, daughter = int(links.a[link]), int(links.b[link])
+        brood = broods.get(mother, network.out_degree(mother))
+        if daughter not in adopted and brood < MOST_DAUGHTERS and (brood < 2 or chance[link] > 0.7):
+            adopted[daughter], broods[mother] = link, brood + 1
+    return np.array(list(adopted.values()), np.int64)
+
+
+def apply(graph: TrackGraph, matches: Array, links: Links) -> None:
+    graph.link(links.a[matches], links.b[matches], "learned", links.chance[matches])
+    made = np.flatnonzero((graph.parent[links.b] == links.a) & (graph.child_count[links.a] > 1))
+    graph.link(links.a[made], links.b[made], "division", links.chance[made] * links.division[made])

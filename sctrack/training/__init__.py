@@ -1,0 +1,1 @@
+"""Rebuilds the default linker's weights: `python -m sctrack.training`."""

@@ -6,7 +6,7 @@ import typer
 
 from sctrack.errors import DataError
 from sctrack_cli import terminal
-from sctrack_cli.commands import browse, catalogue, edit, evaluate, original, pipeline, query, stats
+from sctrack_cli.commands import browse, catalogue, demo, edit, evaluate, original, pipeline, query, stats
 from sctrack_cli.steps import FORMATS_HELP
 
 app = typer.Typer(

@@ -6,7 +6,7 @@ import typer
 
 from sctrack.errors import DataError
 from sctrack_cli import terminal
-from sctrack_cli.commands import browse, catalogue, demo, edit, evaluate, original, pipeline, query, stats
+from sctrack_cli.commands import browse, catalogue, copy, demo, edit, evaluate, original, pipeline, query, stats
 from sctrack_cli.steps import FORMATS_HELP
 
 app = typer.Typer(
@@ -29,6 +29,7 @@ app.command()(browse.browse)
 app.command()(evaluate.evaluate)
 app.command("list")(catalogue.list_experiments)
 app.command()(catalogue.remove)
+app.command()(copy.copy)
 app.command()(demo.demo)
 
 

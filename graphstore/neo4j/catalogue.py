@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import Any
 
 from neo4j import Transaction
 
@@ -42,7 +43,7 @@ class Progress:
     names: Sequence[str] = ()  # every name that some of the nodes may carry
 
     @classmethod
-    def of(cls, properties: dict) -> "Progress":
+    def of(cls, properties: dict[str, Any]) -> "Progress":
         return cls(
             properties["owner"], properties.get("step", ""), properties.get("shown"), properties.get("names", ())
         )
@@ -117,11 +118,11 @@ def switch(connection: Connection, old: Entry | None, new: Entry | None, check: 
 
 
 @contextmanager
-def holding_switches(connection: Connection, seconds: float) -> Iterator[None]:
+def holding_switches(connection: Connection) -> Iterator[None]:
     """Make writers wait a while, for a query that they would otherwise overtake again and again."""
-    holder, milliseconds = new_id(), int(min(seconds, HOLD_SECONDS) * 1000)
+    holder = new_id()
     hold = f"MATCH (s:{STORE}) SET s.holder = $holder, s.held_until = timestamp() + $milliseconds"
-    connection.run(hold, holder=holder, milliseconds=milliseconds)
+    connection.run(hold, holder=holder, milliseconds=HOLD_SECONDS * 1000)
     try:
         yield
     finally:

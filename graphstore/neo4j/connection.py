@@ -19,7 +19,8 @@ LOCK_SECONDS = 120  # the server then ends a transaction, so that a suspended cl
 ATTEMPTS = 20
 
 _ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[0-9a-f:.]+\])(:\d{1,5})?/?(\?policy=\w+)?", re.I)
-_RACES = ("DeadlockDetected", "EntityNotFound", "EquivalentSchemaRuleAlreadyExists")
+_CLAIMS = "SHOW TRANSACTIONS YIELD metaData RETURN metaData.sctrack_claims"
+_COLLISIONS = ("DeadlockDetected", "EntityNotFound", "EquivalentSchemaRuleAlreadyExists")
 
 
 class Connection:
@@ -50,8 +51,9 @@ class Connection:
     @contextmanager
     def transaction(self, timeout: float, mode: str = neo4j.WRITE_ACCESS, **metadata: Any) -> Iterator[Transaction]:
         """Rolled back, unless the block commits it."""
-        options: dict[str, Any] = {"database": self._database, "bookmark_manager": self._bookmarks}
-        session = self._driver.session(default_access_mode=mode, **options)
+        session = self._driver.session(
+            database=self._database, default_access_mode=mode, bookmark_manager=self._bookmarks
+        )
         begun = False
         try:
             transaction = session.begin_transaction(metadata, timeout)
@@ -77,7 +79,7 @@ class Connection:
                     return done
             except DataError as error:
                 attempt += 1
-                if attempt == ATTEMPTS or not code_of(error).endswith(_RACES):
+                if attempt == ATTEMPTS or not is_collision(error):
                     raise
                 time.sleep(random.uniform(0, 0.05 * attempt))
 
@@ -108,7 +110,8 @@ class Connection:
         return message_of(error) if isinstance(error, Neo4jError) else f"cannot reach the server: {message_of(error)}"
 
 
-_CLAIMS = "SHOW TRANSACTIONS YIELD metaData RETURN metaData.sctrack_claims"
+def is_collision(error: DataError) -> bool:
+    return code_of(error).endswith(_COLLISIONS)
 
 
 def code_of(error: DataError) -> str:

@@ -15,7 +15,7 @@ from neo4j import Transaction
 
 from graphstore.entry import Entry
 from graphstore.neo4j.catalogue import POLL_SECONDS, Progress, read_state
-from graphstore.neo4j.connection import Connection, code_of
+from graphstore.neo4j.connection import LOCK_SECONDS, Connection, is_collision
 from graphstore.neo4j.layout import INTERNAL, PROGRESS, Overtaken
 from graphstore.store import PartGone, new_id
 from sctrack.errors import DataError
@@ -37,24 +37,20 @@ RETURN properties(p)
 
 
 def catch_up(connection: Connection, owner: str, load: Load) -> None:
-    """Return once the owner's nodes have matched its entry, waiting while another client sees to that."""
-    first = state = read_state(connection)
-    waited_since = time.monotonic()
-    while not state.is_current(owner) and not _shown_since(first, state, owner):
-        if owner in connection.claimed() and time.monotonic() - waited_since < PATIENCE_SECONDS:
+    """Return once the owner's nodes show its present entry or a later one, waiting while another client sees to it."""
+    revisions: set[str] = set()
+    seen, since = None, time.monotonic()
+    while not (state := read_state(connection)).is_current(owner):
+        if entry := state.entries.get(owner):
+            revisions.add(entry.revision)
+        if (at := state.progress.get(owner)) != seen:
+            seen, since = at, time.monotonic()
+        if at and at.shown in revisions:
+            return
+        if time.monotonic() - since < PATIENCE_SECONDS and owner in connection.claimed():
             time.sleep(POLL_SECONDS)
         elif try_to_catch_up(connection, owner, load):
             return
-        before, state = state, read_state(connection)
-        if state.progress.get(owner) != before.progress.get(owner):
-            waited_since = time.monotonic()
-
-
-def _shown_since(first, state, owner) -> bool:
-    """Whether a later revision than at first is shown, while yet another may be due."""
-    a, b = first.progress.get(owner), state.progress.get(owner)
-    entry = first.entries.get(owner)
-    return bool(entry and b and b.shown == entry.revision)
 
 
 def try_to_catch_up(connection: Connection, owner: str, load: Load) -> bool:
@@ -66,8 +62,8 @@ def try_to_catch_up(connection: Connection, owner: str, load: Load) -> bool:
         entry = read_state(connection).entries.get(owner)
         if entry and entry.revision == at.shown:
             return True
-        mirror = Mirror(connection, owner, at.names)
         try:
+            mirror = Mirror(connection, owner, at.names)
             batches = mirror.change(entry, load(entry)) if entry else mirror.removal()
         except PartGone:
             if read_state(connection).entries.get(owner) == entry:
@@ -91,7 +87,7 @@ def _run(connection: Connection, at: Progress, batch: Batch, names: Sequence[str
     """A batch notes the ids of the nodes that it makes, so one that failed is planned anew, never repeated."""
     after = Progress(at.owner, new_id(), None, names)
     try:
-        with connection.transaction(120) as transaction:
+        with connection.transaction(LOCK_SECONDS) as transaction:
             if _lock(at.owner, transaction).step != at.step:
                 raise Overtaken
             advance = f"MATCH (p:{PROGRESS} {{owner: $owner}}) SET p.step = $step, p.names = $names, p.shown = $shown"
@@ -99,7 +95,7 @@ def _run(connection: Connection, at: Progress, batch: Batch, names: Sequence[str
             batch(transaction)
             transaction.commit()
     except DataError as error:
-        if code_of(error).endswith(("DeadlockDetected", "EntityNotFound")):
+        if is_collision(error):
             raise Overtaken from error
         raise
     return after

@@ -1,6 +1,7 @@
 """Users' Cypher: checked by the server's own plan, stopped at its time limit, and answered in JSON values."""
 
 import math
+import re
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -20,6 +21,10 @@ LONGEST_SECONDS = 1e6
 # Read mode refuses writes, but would run these.
 _REFUSED_OPERATORS = ("LoadCSV", "ProcedureCall", "Show", "Terminate", "Transaction", "Administration")
 _HIDDEN_NAMES = {MARK, INTERNAL, *UNIQUE}
+
+
+class TooSlow(DataError):
+    """The query met its time limit."""
 
 
 def answer(connection: Connection, cypher: str, parameters: dict[str, Any], timeout: float) -> Rows:
@@ -42,23 +47,29 @@ def answer(connection: Connection, cypher: str, parameters: dict[str, Any], time
         raise DataError(f"a parameter must be a number, text, a list or a map: {error}") from error
     except DataError as error:
         if code_of(error).startswith("Neo.ClientError.Statement."):
-            raise DataError(message_of(error.__cause__)) from error.__cause__
+            raise DataError(_mistake(error.__cause__)) from error.__cause__
         if "TransactionTimedOut" not in code_of(error):
             raise
-    raise DataError(f"the query was stopped at its time limit of {timeout:g} s")
+    raise TooSlow(f"the query was stopped at its time limit of {timeout:g} s")
 
 
 def _ask(connection: Connection, cypher: str, parameters: dict[str, Any], timeout: float) -> Rows:
     with connection.transaction(timeout, neo4j.READ_ACCESS) as transaction:
         narrowed = without_internal_nodes(cypher)
         for text in dict.fromkeys([cypher, narrowed]):  # a mistake is reported in the user's own text
-            # The line break keeps a mistake's column right.
             summary = transaction.run(f"EXPLAIN\n{text}", parameters).consume()
             operators = _operators(summary.plan or {})
             if summary.query_type != "r" or any(operator.startswith(_REFUSED_OPERATORS) for operator in operators):
                 raise DataError("queries only read the graph: this one would write, load, administer or call out")
         result = transaction.run(narrowed, parameters)
         return list(result.keys()), [list(map(_plain, row)) for row in result if not any(map(_is_hidden, row))]
+
+
+def _mistake(error: Any) -> str:
+    """The engine's message without its drawing of the query, and with the line counted as if without EXPLAIN."""
+    if place := re.match(r"(.*?) \(line (\d+), column (\d+) \(offset", error.message, re.DOTALL):
+        return f"{' '.join(place[1].split())} (line {max(int(place[2]) - 1, 1)}, column {place[3]})"
+    return message_of(error)
 
 
 def _operators(plan: dict[str, Any]) -> Iterator[str]:

@@ -5,20 +5,19 @@ The switch is the change. Before it nothing shows, and after it any client can f
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import nullcontext, suppress
 from contextvars import copy_context
 from functools import partial
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from graphstore.entry import Entry
 from graphstore.neo4j import catalogue, chunks, layout
-from graphstore.neo4j.catalogue import owner_of, read_state
+from graphstore.neo4j.catalogue import State, owner_of, read_state
 from graphstore.neo4j.connection import Connection
 from graphstore.neo4j.progress import catch_up, try_to_catch_up
+from graphstore.neo4j.query import TooSlow, answer
 from graphstore.store import Rows, Store
 from sctrack.errors import DataError
 
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from graphstore.parts import Files
     from sctrack.experiment import Experiment
 
-TRIES_BEFORE_HOLDING = 2
+TRIES_BEFORE_HOLDING, QUERY_TRIES = 2, 6
 
 
 class Neo4jStore(Store):
@@ -107,27 +106,21 @@ class Neo4jStore(Store):
         self, cypher: str, parameters: dict[str, Any], timeout: float, experiments: Sequence[str] | None
     ) -> Rows:
         """An answer counts only if the nodes matched the record before it, and nothing was switched meanwhile."""
-        from graphstore.neo4j.query import answer
-
-        deadline = None
-        for attempt in count():
-            with ExitStack() as stack:
-                if attempt >= TRIES_BEFORE_HOLDING:
-                    deadline = deadline or time.monotonic() + timeout + catalogue.HOLD_SECONDS
-                    if time.monotonic() > deadline:
-                        break
-                    stack.enter_context(catalogue.holding_switches(self._connection, catalogue.HOLD_SECONDS))
+        for attempt in range(QUERY_TRIES):
+            with catalogue.holding_switches(self._connection) if attempt >= TRIES_BEFORE_HOLDING else nullcontext():
                 before = read_state(self._connection)
                 for owner in before.behind(experiments):
                     catch_up(self._connection, owner, self._experiment)
+                if self._switched_since(before, experiments):
+                    continue
                 try:
                     rows = answer(self._connection, cypher, parameters, timeout)
-                except DataError as error:
-                    if "time limit" in str(error) or read_state(self._connection).version(
-                        experiments
-                    ) == before.version(experiments):
+                    if not self._switched_since(before, experiments):
+                        return rows
+                except DataError as error:  # a query may also trip over a node that is being deleted
+                    if isinstance(error, TooSlow) or not self._switched_since(before, experiments):
                         raise
-                    continue
-                if read_state(self._connection).version(experiments) == before.version(experiments):
-                    return rows
-        raise DataError(f"{self.location}: experiments kept changing while the query ran: try again")
+        raise DataError(f"{self.location}: experiments kept changing while the query ran: try again later")
+
+    def _switched_since(self, before: State, experiments: Sequence[str] | None) -> bool:
+        return read_state(self._connection).version(experiments) != before.version(experiments)

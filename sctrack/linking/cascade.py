@@ -41,7 +41,8 @@ def _link_most_similar(graph: TrackGraph, tracks: Array, cells: Array, rule: str
     score = similarity(graph.detections, tracks, cells)
     distance = np.linalg.norm(graph.detections.position[tracks] - graph.detections.position[cells], axis=1)
     order = np.lexsort([cells, -tracks, distance, -score])  # of equals, the nearer, then the one seen last
-    chosen, taken = [], set()
+    chosen: list[int] = []
+    taken: set[int] = set()
     for pair, track, cell in zip(order.tolist(), tracks[order].tolist(), cells[order].tolist(), strict=True):
         if track not in taken and cell not in taken:
             taken.update((track, cell))

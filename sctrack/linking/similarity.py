@@ -69,6 +69,6 @@ def ratio(a: Array, b: Array) -> Array:
 
 
 def _mean_of_known(terms: list[Array]) -> Array:
-    known = np.isfinite(terms)
+    known = np.isfinite(np.stack(terms))
     total, count = np.sum(terms, axis=0, where=known), known.sum(axis=0)
     return np.divide(total, count, out=np.full(len(total), np.nan), where=count > 0)

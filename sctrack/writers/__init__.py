@@ -32,7 +32,10 @@ class Export:
     def staged(self, experiment: Experiment) -> Iterator[None]:
         """Write out of sight, and put the result in place if the body of the `with` succeeds."""
         with self.destination.draft() as path:
-            import_module(f"{__name__}.{self.format}").write(experiment, path, **self.options)
+            try:
+                import_module(f"{__name__}.{self.format}").write(experiment, path, **self.options)
+            except OSError as error:
+                raise DataError(f"{self.destination.out}: {error.strerror or error}") from error
             yield
 
     def write(self, experiment: Experiment) -> None:

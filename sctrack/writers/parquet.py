@@ -1,5 +1,6 @@
 """The table of the csv format, with its types, and its text exactly as given."""
 
+from io import BytesIO
 from pathlib import Path
 
 from sctrack.experiment import Experiment
@@ -7,5 +8,6 @@ from sctrack.writers.rows import detection_rows
 
 
 def write(experiment: Experiment, path: Path) -> None:
-    with path.open("wb") as file:
-        detection_rows(experiment).write_parquet(file)
+    content = BytesIO()  # polars would report a full disk as a malformed file
+    detection_rows(experiment).write_parquet(content)
+    path.write_bytes(content.getbuffer())

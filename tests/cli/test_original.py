@@ -54,7 +54,7 @@ def test_masks_with_images_a_range_and_a_second_run(tmp_path):
     frames = sorted((out / "track_visualization.tif").iterdir())
     picture = tifffile.imread(frames[-1])
     assert (len(frames), frames[-1].name, picture.shape) == (12, "track_visualization-0011.tif", (60, 90, 3))
-    assert np.ptp(picture[40, 49]) > 50  # the outline is in colour
+    assert np.ptp(picture[32, 49]) > 50  # the outline is in colour
     assert not (tmp_path / "lineages.sctrack").exists()
 
     again = original(tmp_path, "--annotation=masks.tif", "--ot", "sub")

@@ -97,6 +97,16 @@ def test_run_keeps_links_made_elsewhere_unless_given_a_method(masks):
     assert (stored()["elsewhere"].method, stored()["elsewhere"].counts["divisions"]) == ("paper", 0)
 
 
+@pytest.mark.parametrize("out", ["a.csv", "a.parquet"])
+def test_a_write_that_fails_gives_one_line_and_no_file(tmp_path, out):
+    command("run pos1.ome.tif")
+    line = f"ulimit -f 1; '{sys.executable}' -B -m sctrack_cli export pos1 --out {out}"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert done.returncode == 1 and done.stderr.startswith(f"error: {out}: File too large")
+    assert done.stderr.count("\n") == 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["lineages.sctrack", "pos1.ome.tif"]
+
+
 def test_help_lists_the_formats_without_importing_numpy():
     process = [sys.executable, "-X", "importtime", "-m", "sctrack_cli", "export", "--help"]
     done = subprocess.run(process, capture_output=True, text=True, check=True)

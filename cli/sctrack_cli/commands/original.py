@@ -35,7 +35,8 @@ def original(
     out = (folder or (output or annotation).parent) / "tracking_output"
     spare_inputs(out, annotation, image)
     pending = Export("sc_track", out, force=force)
-    experiment = sctrack.ingest(annotation, default_name(annotation), image=image, frames=frames).tracked()
+    experiment = sctrack.ingest(annotation, default_name(annotation), image=image, frames=frames)
+    experiment = experiment.tracked(keep_outlines=True)  # like the original, it never joins or parts a user's regions
     pending.write(experiment)
     terminal.summarise(experiment.info.name, experiment.counts())
     terminal.say(f"written to {out}")

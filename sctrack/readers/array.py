@@ -19,13 +19,13 @@ def open_array(array: Any, name: str) -> Stack:
     lock = Lock()  # a caller's own lazy array need not be safe for threads, nor take more than one index at once
 
     def take(index: Index) -> Array:
+        if type(array) is np.ndarray:
+            return array[index]
         leading = list(takewhile(lambda item: isinstance(item, int), index))
         with lock:
             return np.array(reduce(getitem, leading, array))[index[len(leading) :]]
 
-    return Stack.of(
-        name, array.shape, guess_axes(array.shape), array.__getitem__ if type(array) is np.ndarray else take
-    )
+    return Stack.of(name, array.shape, guess_axes(array.shape), take)
 
 
 def open_npy(path: Path) -> Stack:

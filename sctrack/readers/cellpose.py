@@ -1,7 +1,7 @@
 """Cellpose's NAME_seg.npy: a pickled dict whose `masks` is the label image.
 
-A pickle can name any function to be called. Here none is: numpy's own are swapped for a class that only
-records its arguments, and any other name is refused.
+A pickle can name any function to be called. Here none is: the few plain ones are swapped for a class that
+only records its arguments, and any other name is refused.
 """
 
 import pickle
@@ -16,7 +16,11 @@ from sctrack.errors import DataError
 from sctrack.readers.failures import reading
 from sctrack.readers.stack import Stack, guess_axes
 
-PLAIN = {"numpy": ("_reconstruct", "ndarray", "dtype", "scalar"), "builtins": ("set", "frozenset", "complex")}
+PLAIN = {
+    "numpy": ("_reconstruct", "ndarray", "dtype", "scalar"),
+    "builtins": ("set", "frozenset", "complex"),
+    "pathlib": ("PosixPath", "WindowsPath"),  # the image's name
+}
 
 
 class Recorded:

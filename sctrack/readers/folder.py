@@ -1,5 +1,6 @@
 """Finds the one series of masks, or of images, among the files of a folder or a glob pattern."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,8 +11,8 @@ from sctrack.readers.numbering import NUMBER, frame_numbers, pattern
 
 LOSSLESS = (".tif", ".tiff", ".btf", ".tf8", ".png", ".npy")
 LOSSY = (".jpg", ".jpeg")
-CELLPOSE_EXTRAS = r"_(flows|dp|cp_output|outlines|cp_outlines|cellprob)(_.*)?$"
-CELLPOSE_MASKS = (r"_cp_masks\.tif", r"_cp_masks\.png", r"_seg\.npy")
+CELLPOSE_EXTRAS = r"_(flows|dp|cp_output|outlines|cp_outlines|cellprob)(_cp_masks)?$"
+CELLPOSE_MASKS = (r"_cp_masks\.png", r"_cp_masks\.tif", r"_seg\.npy")
 OTHER_MASKS = r"mask|label|seg|man_track"
 CHANNEL = re.compile(r"(?<![a-z])(?:channel|ch|c|w)_?([0-9]+)")
 
@@ -20,12 +21,12 @@ type Series = list[Path | None]  # a file for each frame, or None where a number
 
 
 def mask_files(name: object, paths: Iterable[Path]) -> list[Series]:
-    """Cellpose may save the same masks in several forms: the fullest is read."""
+    """Of the forms in which Cellpose saves a frame, _seg.npy wins, as it holds the corrections made by hand."""
     files = _candidates(paths, LOSSLESS)
     if not files:
         raise DataError(f"{name}: there are no masks here (TIFF, PNG or .npy files)")
-    cellpose = max((_named(marker, files) for marker in CELLPOSE_MASKS), key=len)
-    return [_by_frame(name, cellpose or _named(OTHER_MASKS, files) or files)]
+    cellpose = {(path.parent, _stem(path)): path for marker in CELLPOSE_MASKS for path in _named(marker, files)}
+    return [_by_frame(name, list(cellpose.values()) or _named(OTHER_MASKS, files) or files)]
 
 
 def image_files(name: object, paths: Iterable[Path]) -> list[Series]:
@@ -40,7 +41,14 @@ def image_files(name: object, paths: Iterable[Path]) -> list[Series]:
         channels[tuple(map(int, CHANNEL.findall(path.stem.lower())[-1:]))].append(path)
     if len({pattern(path.stem.lower()) for path in files}) > 1 or len(channels) == len(files):
         return [_by_frame(name, files)]
+    if len(channels) > 1:
+        examples = ", ".join(channels[number][0].name for number in sorted(channels)[:3])
+        logging.getLogger(__name__).warning(f"{name}: read as {len(channels)} channels of one movie: {examples}")
     return [_by_frame(name, channels[number]) for number in sorted(channels)]
+
+
+def _stem(path: Path) -> str:
+    return re.sub(r"_cp_masks$|_seg$", "", path.stem)
 
 
 def _named(marker: str, files: list[Path]) -> list[Path]:
@@ -58,7 +66,7 @@ def _candidates(paths: Iterable[Path], suffixes: Sequence[str]) -> list[Path]:
 def _by_frame(name: object, files: list[Path]) -> Series:
     series = defaultdict(list)
     for path in files:
-        series[pattern(path.stem.lower())].append(path)
+        series[pattern(_stem(path).lower())].append(path)
     groups = list(series.values())
     if len(groups) > 1:
         first, second = (members[0].name for members in groups[:2])
@@ -67,7 +75,7 @@ def _by_frame(name: object, files: list[Path]) -> Series:
             f"such as '{groups[0][0].with_name(pattern(first))}'"
         )
     one_folder = len({path.parent for path in files}) == 1
-    names = [path.stem if one_folder else f"{path.parent.name}/{path.stem}" for path in files]
+    names = [_stem(path) if one_folder else f"{path.parent.name}/{_stem(path)}" for path in files]
     if len(set(map(pattern, map(str.lower, names)))) > 1:
         raise DataError(f"{name}: the files are in folders that are not of one series")
     by_frame = dict(zip(frame_numbers(name, names), files, strict=True))

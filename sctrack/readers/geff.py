@@ -1,5 +1,6 @@
 """The Graph Exchange File Format: nodes with a time and a position, and the edges between them."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ from sctrack.readers.failures import needing, reading
 from sctrack.readers.links import parents, rows_of
 from sctrack.readers.unframed import check_flat, listed_movie
 
-WANTED = ("frame", "area", "label", "seg_id", "class")
+TRACKMATE_OUTLINE = "roi_coords"  # geff's converter does not declare it as the polygon
+WANTED = ("frame", "area", "label", "seg_id", "class", TRACKMATE_OUTLINE)
 
 
 def read_geff(path: Path) -> Movie:
@@ -52,13 +54,16 @@ def _movie(path: Path, graph: Any) -> Movie:
     area = column("area") if "area" in properties else np.pi * column(metadata.sphere) ** 2.0
     classes = texts(count)
     classes[:] = [str(name) for name in column("class", "").tolist()]
+    no_ring, xy = np.zeros((0, 2)), [space.index(x), space.index(y)]
     rings = [
-        np.zeros((0, 2)) if ring is None or not ring.size else ring[:, [space.index(x), space.index(y)]]
-        for ring in (column(metadata.polygon, None) if metadata.polygon else ())
+        no_ring if ring is None or not ring.size else ring[:, xy]
+        for ring in column(metadata.polygon or TRACKMATE_OUTLINE, None)
     ]
     label = column("label" if "label" in properties else "seg_id")
     found = listed_cells(path, frame, position, area, label, classes, rings)
     parent = parents(path, found.frame, rows_of(path, graph["node_ids"], graph["edge_ids"]))
+    if units.microns(1, x.unit):
+        logging.getLogger(__name__).warning(f"{path}: no pixel size is stated, so one {x.unit} is read as one pixel")
     ours = metadata.extra.get("sctrack", {})
     frames, width, height = (int(ours.get(key, 0)) for key in ("frames", "width", "height"))
     return replace(

@@ -23,6 +23,7 @@ OTHER_NAMES = {
     "y": "center_y centre_y centroid_y centroid_0 position_y",
     "z": "center_z centre_z centroid_z centroid_2 position_z",
     "class": "cell_type phase",
+    "microns_per_pixel": "microns_per",  # `Microns per pixel`, once the unit is dropped
 }
 TEXT_COLUMNS = ("class",)
 NO_NUMBER = ["", "na", "n/a", "#n/a", "nan", "null", "none"]
@@ -34,6 +35,8 @@ class Table:
     path: Path
     separator: str
     cells: pl.DataFrame  # as text, with each row's `line` in the file
+    others: dict[str, str]  # the headings, as written, of the columns not asked for, by their names in `whole`
+    whole: pl.DataFrame  # every column, named by its place, and every row
 
     def __contains__(self, name: str) -> bool:
         return name in self.cells
@@ -96,7 +99,7 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         raise DataError(f"{path}: this is not UTF-8 text; save it as 'CSV UTF-8'") from None
     lines = [*top, rest]
     with reading(path, "a table"):
-        header, separator, headings = _header(path, lines[:LINES_TO_HEADER], required)
+        header, separator, headings, written = _header(path, lines[:LINES_TO_HEADER], required)
         # A row of numbers in place of the header, with a spare column, gives polars the width and shows long rows.
         body = "\n".join([separator.join(map(str, range(len(headings) + 1))), *lines[header + 1 :]])
         cells = pl.read_csv(body.encode(), separator=separator, infer_schema=False, truncate_ragged_lines=True)
@@ -106,12 +109,13 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
     found = {name: places for name in (*required, *optional) if (places := _places(headings, name))}
     if twice := [name for name, places in found.items() if len(places) > 1]:
         raise DataError(f"{path}: there is more than one column for {twice[0]}")
-    cells = cells.select("line", **{name: str(places[0]) for name, places in found.items()})
-    return Table(path, separator, cells.filter(pl.any_horizontal(pl.exclude("line") != "")))
+    asked = cells.select("line", **{name: str(places[0]) for name, places in found.items()})
+    others = {str(place): heading.strip() for place, heading in enumerate(written) if [place] not in found.values()}
+    return Table(path, separator, asked.filter(pl.any_horizontal(pl.exclude("line") != "")), others, cells)
 
 
-def _header(path: Path, lines: list[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
-    """The first line that names the required columns: its number, separator and headings."""
+def _header(path: Path, lines: list[str], required: Sequence[str]) -> tuple[int, str, list[str], list[str]]:
+    """The first line that names the required columns: its number, separator, and headings plain and as written."""
     missing = list(required)
     for number, line in enumerate(lines):
         for separator in SEPARATORS:
@@ -119,7 +123,7 @@ def _header(path: Path, lines: list[str], required: Sequence[str]) -> tuple[int,
             headings = ["_".join(re.findall(r"[^\W_]+", re.sub(r"\b(px|pixels?)\b", "", h.lower()))) for h in written]
             missing = min(missing, [name for name in required if not _places(headings, name)], key=len)
             if not missing:
-                return number, separator, headings
+                return number, separator, headings, written
     raise DataError(f"{path}: the table needs the columns {', '.join(required)}, and has no {', '.join(missing)}")
 
 

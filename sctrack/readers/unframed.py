@@ -52,6 +52,9 @@ def fitted(movie: Movie, images: Stack) -> Movie:
         raise DataError(
             f"{images.name}: the images are {images.width} x {images.height}, but the cells reach {x:.0f} x {y:.0f}"
         )
+    ours, theirs = movie.microns_per_pixel, images.microns_per_pixel
+    if ours and theirs and not math.isclose(ours, theirs, rel_tol=0.01):
+        raise DataError(f"{images.name}: a pixel is {theirs:g} microns here, but {ours:g} in the segmentation")
     inside = found.outlines.moved(np.zeros((len(found), 2), np.int64), images.width, images.height)
     found = replace(found, outlines=replace(inside, drawn=found.outlines.drawn))
     return replace(movie, detections=found, width=images.width, height=images.height)

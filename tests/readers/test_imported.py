@@ -9,7 +9,7 @@ from geff_spec import Axis
 import sctrack
 from sctrack import DataError
 from sctrack.readers import read
-from tests.readers.samples import clean, links, save_frames, text
+from tests.readers.samples import clean, links, save, save_frames, text
 
 CTC_LINES = "1 0 1 0\n2 0 1 0\n3 2 4 2\n4 2 4 2\n5 3 4 1\n"
 
@@ -103,6 +103,12 @@ def test_trackmate(tmp_path, caplog):
 def test_bad_trackmate(tmp_path, make, cause):
     with pytest.raises(DataError, match=cause):
         read(make(tmp_path / "a.xml"))
+
+
+def test_images_of_another_pixel_size_are_refused(tmp_path):
+    image = save(tmp_path / "i.ome.tif", clean(6), metadata={"axes": "TYX", "PhysicalSizeX": 0.25})
+    with pytest.raises(DataError, match=r"0\.25 microns here, but 0\.5"):
+        read(trackmate(tmp_path / "a.xml"), image=image)
 
 
 def geff(path, time, seconds):

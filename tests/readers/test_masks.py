@@ -74,9 +74,21 @@ def test_only_the_masks_of_a_folder_are_read(tmp_path, name):
 @pytest.mark.parametrize("stored", [np.ascontiguousarray, np.asfortranarray, lambda mask: mask.astype(">i4")])
 def test_cellpose_seg_files(tmp_path, stored):
     for t, mask in enumerate(clean()):
-        saved = {"masks": stored(mask), "flows": [np.zeros((2, 3)), []], "diameter": np.float32(9), "filename": "a"}
+        saved = {
+            "masks": stored(mask),
+            "flows": [np.zeros((2, 3)), []],
+            "diameter": np.float32(9),
+            "filename": tmp_path,
+        }
         np.save(tmp_path / f"t{t}_seg.npy", saved)
     save_frames(tmp_path, images()[:, 0])
+    assert pixels(read(tmp_path)) == CLEAN
+
+
+def test_cellpose_corrections_win_over_its_first_masks(tmp_path):
+    stale = clean()
+    stale[4, 35:, :5] = 9
+    np.save(save_frames(tmp_path, stale, "t{}_cp_masks.png") / "t4_seg.npy", {"masks": clean()[4]})
     assert pixels(read(tmp_path)) == CLEAN
 
 

@@ -6,7 +6,7 @@ import typer
 
 from sctrack.errors import DataError
 from sctrack_cli import terminal
-from sctrack_cli.commands import browse, catalogue, copy, demo, edit, evaluate, original, pipeline, query, stats
+from sctrack_cli.commands import batch, browse, catalogue, copy, demo, edit, evaluate, original, pipeline, query, stats
 from sctrack_cli.steps import FORMATS_HELP
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command(epilog=FORMATS_HELP)(pipeline.run)
 app.command()(pipeline.ingest)
 app.command()(pipeline.track)
 app.command(epilog=FORMATS_HELP)(pipeline.export)
+app.command()(batch.batch)
 app.command()(query.query)
 app.command()(stats.stats)
 app.command()(edit.edit)

@@ -8,6 +8,7 @@ from sctrack.tracks import Tracks
 
 GAP = "G1/G2"
 ORDER = ["M", "G1", "S", "G2", "M"]  # of one cell's life: a daughter can be seen before mitosis is over
+SURE = 0.7  # the least chance of G1 or G2 at which a run is named so
 SLIPPAGE = 0.3  # the odds that M leads to G1 with no division, or with one that the tracker missed
 
 
@@ -31,11 +32,17 @@ def scheme(classes: Array) -> Scheme:
     return Scheme(np.array(names, object), right, then, born)
 
 
-def tell_g1_from_g2(classes: Array, tracks: Tracks) -> Array:
+def g1_share(scheme: Scheme, chances: Array) -> Array:
+    """For each row of the phases' chances, that of G1 given that the class is G1/G2."""
+    both = chances[:, scheme.names == GAP]
+    return both[:, :1].sum(axis=1) / np.maximum(both.sum(axis=1), 1e-300)
+
+
+def tell_g1_from_g2(classes: Array, share: Array, tracks: Tracks) -> Array:
     """Rename each run of G1/G2, in classes ordered as `tracks.members`, by what comes before and after it.
 
     G1 follows mitosis and leads to S; G2 follows S and leads to mitosis. A run with no such sign, or with
-    signs of both, stays as it is.
+    signs of both, stays as it is. So does one whose `g1_share` casts doubt on the sign.
     """
     before, after = np.roll(classes, 1), np.roll(classes, -1)
     before[tracks.starts[:-1]] = np.where(tracks.parent > 0, "M", "")
@@ -44,8 +51,10 @@ def tell_g1_from_g2(classes: Array, tracks: Tracks) -> Array:
     opens, closes = gap & (before != GAP), gap & (after != GAP)
     g1 = (before[opens] == "M") | (after[closes] == "S")
     g2 = (before[opens] == "S") | (after[closes] == "M")
+    run = np.cumsum(opens)[gap] - 1
+    share = np.bincount(run, share[gap]) / np.bincount(run)
     told = classes.copy()
-    told[gap] = np.array([GAP, "G1", "G2", GAP], object)[g1 + 2 * g2][np.cumsum(opens)[gap] - 1]
+    told[gap] = np.select([g1 & ~g2 & (share >= SURE), g2 & ~g1 & (share <= 1 - SURE)], ["G1", "G2"], GAP)[run]
     return told
 
 

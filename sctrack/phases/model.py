@@ -30,11 +30,9 @@ class Model:
             model = cls(model.course.refitted(found, readings), model.confusion.refitted(found, readings))
         return model
 
-    def decode(self, readings: Readings) -> Array:
-        """The likeliest class in each row. Phases of one name pool their chances."""
-        names, name_of_phase = np.unique(self.course.scheme.names, return_inverse=True)
-        pooled = np.eye(len(names))[np.repeat(name_of_phase, STATES)]
-        return names[np.argmax(self._posterior(readings).state @ pooled, axis=1)]
+    def chances(self, readings: Readings) -> Array:
+        """[row, phase]: the chance of the phase, given the whole track."""
+        return self._posterior(readings).state.reshape(len(readings.raw), -1, STATES).sum(axis=2)
 
     @classmethod
     def _guess(cls, scheme: Scheme, readings: Readings) -> Model:

@@ -21,3 +21,8 @@ class Scheme:
         """A phase for each class, in any order."""
         count = len(classes)
         return cls(classes, np.eye(count, dtype=bool), 1 - np.eye(count, count + 1), np.ones(count))
+
+    def likeliest(self, chances: Array) -> Array:
+        """The class for each row of the phases' chances. Phases of one name pool theirs."""
+        names, name_of_phase = np.unique(self.names, return_inverse=True)
+        return names[np.argmax(chances @ np.eye(len(names))[name_of_phase], axis=1)]

@@ -36,11 +36,13 @@ def find(graph: TrackGraph) -> ClassChanges:
     sample = classed[:: 1 + tracks.length[classed].sum() // FITTED_DETECTIONS]
     model = Model.fit(scheme, Readings.of(tracks, codes, sample))
 
-    classes = texts(len(codes))
+    classes, g1_share = texts(len(codes)), np.zeros(len(codes))
     for batch in _batches(classed, tracks.length):
         readings = Readings.of(tracks, codes, batch)
-        classes[readings.place] = model.decode(readings)
-    return ClassChanges.between(graph, tracks.members, cell_cycle.tell_g1_from_g2(classes, tracks))
+        chances = model.chances(readings)
+        classes[readings.place] = scheme.likeliest(chances)
+        g1_share[readings.place] = cell_cycle.g1_share(scheme, chances)
+    return ClassChanges.between(graph, tracks.members, cell_cycle.tell_g1_from_g2(classes, g1_share, tracks))
 
 
 def _batches(rows: Array, length: Array) -> list[Array]:

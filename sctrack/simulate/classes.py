@@ -9,7 +9,7 @@ from sctrack.graph import TrackGraph
 SEEN_AS = {"G1": 0, "G2": 0, "S": 1, "M": 2}
 NAMES = np.array(["G1/G2", "S", "M"], object)
 # [true, raw]. With the simulator's mix of phases it gives the raw F1 of the SC-Track paper: 0.94, 0.75 and 0.52.
-CONFUSION = np.array([[0.944, 0.034, 0.022], [0.28, 0.71, 0.01], [0.45, 0.03, 0.52]])
+CONFUSION = np.array([[0.946, 0.036, 0.018], [0.285, 0.705, 0.01], [0.44, 0.03, 0.53]])
 LASTING = 0.5  # the chance that a frame shares the luck of the frame before
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from graphstore.entry import Entry
@@ -59,6 +59,3 @@ class GraphRows:
             tables = experiment.tables
             tracks, phases, detections, links = tables.tracks(), tables.phases(), tables.detections(), tables.links()
         return cls(tracks, phases, detections.drop("parent", "lineage", "generation"), links)
-
-    def without_detections(self) -> GraphRows:
-        return replace(self, detections=self.detections.clear(), links=self.links.clear())

@@ -77,7 +77,8 @@ class Graph:
             pairs = zip(owners, nodes, strict=True)
             self._database.batch_create_edges([(track[t], node, kind) for t, node in pairs if t is not None])
         for batch in rows.links.iter_slices(BATCH):
-            links = zip(batch["source"], batch["target"], _properties(batch.drop("source", "target")), strict=True)
+            properties = _properties(batch.drop("source", "target")) or [None] * len(batch)
+            links = zip(batch["source"], batch["target"], properties, strict=True)
             self._database.batch_create_edges([(detections[a], detections[b], "NEXT", more) for a, b, more in links])
 
     def remove(self, name: str) -> None:

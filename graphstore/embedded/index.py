@@ -1,7 +1,7 @@
 """The index: the engine's files, made from the store's record when a query needs them.
 
-There is a file for each experiment, one for the whole store and one for the latest choice of several, each with and
-without detections. A file notes the revisions that it holds, so only experiments that changed are indexed again.
+There is a file for each experiment, one for the whole store and one for the latest choice of several, for each reach
+of query. A file notes the revisions that it holds, so only experiments that changed are indexed again.
 Writers never touch these files, and any of them may be deleted at any time.
 """
 
@@ -14,12 +14,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from graphstore.embedded.engine import VERSION, EngineError, Graph
+from graphstore.embedded.reach import ALL, Reach
 from graphstore.entry import Entry
 from graphstore.folder import FolderStore
 from graphstore.schema import GraphRows
 
 LAYOUT = f"1-{VERSION}"  # count up whenever the same record would give another graph
-OPEN_WITH_DETECTIONS = 4
+OPEN_WITH_DETECTIONS = 6
 
 
 class Index:
@@ -28,35 +29,37 @@ class Index:
         self._folder = store.root / "index"
         self._open: dict[str, Graph] = {}  # by file name, the latest used last
 
-    def graph(self, experiments: Sequence[str] | None, depth: str) -> Graph:
-        """The current graph of these experiments or of all, to the depth of "tracks" or of "detections"."""
+    def graph(self, experiments: Sequence[str] | None, reach: Reach) -> Graph:
+        """The current graph of these experiments, or of all."""
         while True:
             entries = self.store.entries()
             try:
-                return self._graph(entries, experiments, depth)
+                return self._graph(entries, experiments, reach)
             except Exception:
                 if self.store.entries() == entries:  # else a writer replaced a part while it was being read
                     raise
 
-    def _graph(self, entries: dict[str, Entry], experiments: Sequence[str] | None, depth: str) -> Graph:
+    def _graph(self, entries: dict[str, Entry], experiments: Sequence[str] | None, reach: Reach) -> Graph:
         wanted = {name: entry for name, entry in entries.items() if experiments is None or name in experiments}
         if not wanted:
             return Graph.in_memory()
-        scope = _scope(*wanted) if len(wanted) == 1 else "all" if len(wanted) == len(entries) else "several"
-        name = f"{scope}.{depth}"
+        scope = _digest(*wanted) if len(wanted) == 1 else "store" if len(wanted) == len(entries) else "several"
+        if reach.depth == "some" and len(wanted) > 1:
+            reach = ALL  # better one slow start than another for each property that is asked about
+        name = f"{scope}.{reach.depth}" + f"-{_digest(repr(reach.extras))}" * bool(reach.extras)
         graph = self._open.pop(name, None)
         if graph is None or graph.contents != _revisions(wanted):
             graph = None  # frees its memory before the next is loaded
             try:
-                graph = self._from_file(self._folder / f"{name}.grafeo", wanted, depth, entries)
+                graph = self._from_file(self._folder / f"{name}.grafeo", wanted, reach, entries)
             except (OSError, EngineError):  # the folder is read-only or full, or the index was deleted meanwhile
-                graph = self._follow(Graph.in_memory(), wanted, depth)
+                graph = self._follow(Graph.in_memory(), wanted, reach)
         self._open[name] = graph
-        for old in [name for name in self._open if name.endswith("detections")][:-OPEN_WITH_DETECTIONS]:
+        for old in [name for name in self._open if not name.endswith("tracks")][:-OPEN_WITH_DETECTIONS]:
             del self._open[old]
         return graph
 
-    def _from_file(self, path: Path, wanted: dict[str, Entry], depth: str, entries: dict[str, Entry]) -> Graph:
+    def _from_file(self, path: Path, wanted: dict[str, Entry], reach: Reach, entries: dict[str, Entry]) -> Graph:
         from filelock import FileLock
 
         seen = _identity(path)
@@ -76,29 +79,28 @@ class Index:
             graph, draft = None, drafts / path.name
             if held.items() & _revisions(wanted).items():
                 shutil.copyfile(path, draft)
-                self._follow(Graph.for_writing(draft), wanted, depth).close()
+                self._follow(Graph.for_writing(draft), wanted, reach).close()
             else:
-                graph = self._follow(Graph.in_memory(), wanted, depth)
+                graph = self._follow(Graph.in_memory(), wanted, reach)
                 graph.save(draft)
             draft.replace(path)
             shutil.rmtree(drafts, ignore_errors=True)
             self._sweep(entries)
             return graph or Graph.for_reading(path)
 
-    def _follow(self, graph: Graph, wanted: dict[str, Entry], depth: str) -> Graph:
+    def _follow(self, graph: Graph, wanted: dict[str, Entry], reach: Reach) -> Graph:
         held, revisions = graph.contents, _revisions(wanted)
         for name, _ in held.items() - revisions.items():
             graph.remove(name)
         for name, _ in sorted(revisions.items() - held.items()):
             self._on_indexing(name)
-            rows = GraphRows.of(self.store._decode(wanted[name]))
-            graph.add(wanted[name], rows if depth == "detections" else rows.without_detections())
+            graph.add(wanted[name], reach.cut(GraphRows.of(self.store._decode(wanted[name]))))
         graph.contents = revisions
         return graph
 
     def _sweep(self, entries: dict[str, Entry]) -> None:
         """Delete the files of experiments that are gone."""
-        scopes = {"all", "several", *map(_scope, entries)}
+        scopes = {"store", "several", *map(_digest, entries)}
         for path in self._folder.iterdir():
             if path.name.partition(".")[0] not in scopes:
                 shutil.rmtree(path, ignore_errors=True)
@@ -106,7 +108,7 @@ class Index:
                     path.unlink()
 
 
-def _scope(name: str) -> str:
+def _digest(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()[:16]
 
 

@@ -17,7 +17,7 @@ def check_portable(source: Source, parameters: dict[str, Any], tags: set[str]) -
         if token.kind == "parameter" and token.name not in parameters:
             raise DataError(f"the query needs a value for the parameter {token.text}")
     _check_percentiles(source, parameters)
-    entities = _entities(source)
+    entities = source.entities()
     _check_filters(source, entities)
     for place, token in enumerate(source.tokens):
         before = source.key(place - 1)
@@ -90,27 +90,7 @@ def _in_pattern_map(source: Source, place: int) -> bool:
     if brace is None or source.key(brace) != "{" or source.key(place - 1) not in ("{", ","):
         return False
     bracket = source.within[brace]
-    return bracket is not None and _opens_pattern(source, bracket)
-
-
-def _opens_pattern(source: Source, bracket: int) -> bool:
-    """Whether this is the ( of a node or the [ of a relationship."""
-    before, end = source.key(bracket - 1), source.closing.get(bracket, bracket)
-    if source.key(bracket) == "[":
-        return before == "-" and source.key(end + 1) == "-"
-    is_joined = source.keys(range(end + 1, end + 3)) in (["-", "["], ["-", "-"], ["<", "-"])
-    is_reached = source.keys(range(bracket - 2, bracket)) in (["-", ">"], ["]", "-"], ["-", "-"])
-    is_labelled = ":" in source.keys(range(bracket + 1, bracket + 3))
-    return source.key(bracket) == "(" and (before == "MATCH" or is_joined or is_reached or is_labelled)
-
-
-def _entities(source: Source) -> set[str]:
-    """The variables of nodes and relationships."""
-    return {
-        source.tokens[bracket + 1].name
-        for bracket in source.closing
-        if source.kind(bracket + 1) in ("word", "quoted") and _opens_pattern(source, bracket)
-    }
+    return bracket is not None and source.opens_pattern(bracket)
 
 
 def _check_choice(source: Source, place: int) -> None:

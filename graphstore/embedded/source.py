@@ -82,6 +82,24 @@ class Source:
             if self.key(start) == "(" and self.kind(start - 1) == "word" and self.key(start - 2) != ".":
                 yield self.key(start - 1), range(start - 1, end + 1), self.split(range(start + 1, end))
 
+    def opens_pattern(self, bracket: int) -> bool:
+        """Whether this is the ( of a node or the [ of a relationship."""
+        before, end = self.key(bracket - 1), self.closing.get(bracket, bracket)
+        if self.key(bracket) == "[":
+            return before == "-" and self.key(end + 1) == "-"
+        is_joined = self.keys(range(end + 1, end + 3)) in (["-", "["], ["-", "-"], ["<", "-"])
+        is_reached = self.keys(range(bracket - 2, bracket)) in (["-", ">"], ["]", "-"], ["-", "-"])
+        is_labelled = ":" in self.keys(range(bracket + 1, bracket + 3))
+        return self.key(bracket) == "(" and (before == "MATCH" or is_joined or is_reached or is_labelled)
+
+    def entities(self) -> set[str]:
+        """The variables of nodes and relationships."""
+        return {
+            self.tokens[bracket + 1].name
+            for bracket in self.closing
+            if self.kind(bracket + 1) in ("word", "quoted") and self.opens_pattern(bracket)
+        }
+
     def is_clause(self, place: int) -> bool:
         before, after = self.key(place - 1), self.key(place + 1)
         if self.key(place) == "ORDER" and after != "BY":

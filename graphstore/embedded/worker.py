@@ -15,7 +15,8 @@ from typing import Any
 from graphstore.embedded import dialect
 from graphstore.embedded.index import Index
 from graphstore.embedded.pool import OUT_OF_MEMORY
-from graphstore.embedded.reach import needs_detections
+from graphstore.embedded.reach import Reach
+from graphstore.embedded.scope import experiments_named
 from graphstore.folder import FolderStore
 from sctrack.errors import DataError
 
@@ -36,7 +37,9 @@ def serve(location: str, parent: int) -> None:
 
 
 def _answer(index: Index, cypher: str, parameters: dict[str, Any], experiments: list[str] | None) -> None:
-    graph = index.graph(experiments, "detections" if needs_detections(cypher) else "tracks")
+    if experiments is None:
+        experiments = experiments_named(cypher, parameters)
+    graph = index.graph(experiments, Reach.of(cypher, parameters))
     tags = {tag for entry in index.store.entries().values() for tag in entry.info.tags}
     _say(running=True)
     columns, rows = dialect.answer(graph, cypher, parameters, tags)
@@ -58,10 +61,13 @@ def _watch(parent: int) -> None:
     """Stop a runaway query before it takes the machine's memory, and end with a parent whose forks hold the pipe."""
     import resource
 
-    unit = 1 if sys.platform == "darwin" else 1024
-    limit = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+    def peak() -> int:
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+    # On Linux a new process starts with its parent's peak.
+    limit = max(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2, peak())
     while os.getppid() == parent:
-        if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit > limit:
+        if peak() > limit:
             os._exit(OUT_OF_MEMORY)
         time.sleep(0.2)
     os._exit(0)

@@ -19,7 +19,7 @@ def _durations(what: str) -> dict[str, Column]:
         "mean": Column("value", f"Mean of whole {what}", time=1),
         "median": Column("value", time=1),
         "sd": Column("detail", time=1),
-        "km_median": Column("waiting", "Kaplan-Meier median", time=1),
+        "km_median": Column("waiting", "Kaplan-Meier median", time=1, rests_on=("n", "died", "cut_off")),
     }
 
 
@@ -31,7 +31,7 @@ _ALL = [
         "summary",
         {"frames": WHOLE_NUMBER, "duration": Column("detail", time=1)}
         | {
-            name: Column("value", name.replace("_", " ").capitalize(), dtype=pl.Int64)
+            name: Column("value", name.replace("_", " ").capitalize(), rests_on=(), dtype=pl.Int64)
             for name in ("detections", "tracks", "lineages", "divisions", "deaths", "whole_cycles")
         },
         Plot("bar", None, ("detections", "tracks", "divisions")),
@@ -54,8 +54,8 @@ _ALL = [
         "doubling",
         {
             "n": COUNT,
-            "doubling_time": Column("waiting", "Doubling time", time=1),
-            "growth_rate": Column("value", "Doublings", time=-1),
+            "doubling_time": Column("waiting", "Doubling time", time=1, rests_on=()),
+            "growth_rate": Column("value", "Doublings", time=-1, rests_on=()),
             "r_squared": Column("detail"),
         },
         Plot("bar", None, ("doubling_time", "growth_rate")),
@@ -188,7 +188,7 @@ _ALL = [
             "n": COUNT,
             "cut_off": COUNT,
             "fraction": Column("share", "Fraction of whole clones"),
-            "fraction_of_all": Column("share", "Fraction of all clones, as far as seen"),
+            "fraction_of_all": Column("share", "Fraction of all clones, as far as seen", rests_on=("n", "cut_off")),
         },
         Plot("bar", "size", ("fraction", "fraction_of_all")),
         finishing.clones,

@@ -20,7 +20,7 @@ class Series:
     name: str  # with its n, for a legend
     colour: str
     x: list[Any]  # text for bars; in a tree, None lifts the pen
-    y: list[float | None]
+    y: list[float | None]  # None is a gap
     error: list[float | None]  # the standard error over experiments
     text: list[str] = field(default_factory=list)  # for each bar its n, and for each point of a tree a track's number
 
@@ -58,39 +58,36 @@ def panels(name: str, table: pl.DataFrame, **parameters: Any) -> list[Panel]:
 
 def _panel(plot: Plot, y: str, columns: dict[str, Column], table: pl.DataFrame, colours: dict[str, str]) -> Panel:
     first, x, key = table.row(0, named=True), plot.x or "group", plot.split or "group"
+    table = table.with_columns(n=pl.sum_horizontal(columns[y].rests_on) if columns[y].rests_on else None)
     units = [name for name in table.columns if name.endswith("_unit")]
-    if len(table.select("group", *units).unique()) > table["group"].n_unique():
-        # A group that other columns' units have split has two means of this one, too.
-        colours = {f"{group}, {unit}": colours[group] for group, unit in table.select("group", _unit(units)).rows()}
-        table = table.with_columns(group=pl.format("{}, {}", "group", _unit(units)))
-    series = [
-        _series(plot.kind, parts[0], colours[parts[0]], rows, x, y)
-        for name in colours
-        for parts, rows in table.filter(pl.col(key) == name).partition_by(key, as_dict=True).items()
-    ]
-    x_label = labelled(columns[plot.x], first) if plot.x else ""
+    series = []
+    for name, colour in colours.items():
+        parts = table.filter(pl.col(key) == name).partition_by(key, *units)
+        for place, rows in enumerate(parts):
+            if len(parts) > 1:  # another column's units have split the group, so it has two means of this one too
+                label = f"{name}, {' '.join(rows[units].row(0))}"
+                series.append(_series(plot.kind, label, colour if place == 0 else NO_CLASS, rows, x, y))
+            else:
+                series.append(_series(plot.kind, name, colour, rows, x, y))
+    title, x_label = first["group"] if plot.split else "", labelled(columns[x], first) if plot.x else ""
     categories = _categories(table[x]) if plot.kind == "bar" else []
-    return Panel(
-        plot.kind, first["group"] if plot.split else "", x_label, labelled(columns[y], first), series, categories
-    )
-
-
-def _unit(units: list[str]) -> pl.Expr:
-    return pl.concat_str(units, separator=" ").alias("unit")
+    return Panel(plot.kind, title, x_label, labelled(columns[y], first), series, categories)
 
 
 def _series(kind: str, name: str, colour: str, rows: pl.DataFrame, x: str, y: str) -> Series:
-    error = rows[f"{y}_sem"].to_list() if f"{y}_sem" in rows else [None] * len(rows)
-    notes = [f"{_range(rows['experiments'])} exp."] if "experiments" in rows else []
+    known = rows.drop_nulls(y)
+    notes = [f"{_range(known['experiments'])} exp."] if "experiments" in rows and len(known) else []
     text = []
-    if kind != "bar":
+    if kind == "bar":
+        rows, text = rows.cast({x: pl.String}), [f"n={n:,}" for n in rows["n"].drop_nulls()]
+    else:
         notes.append(f"n = {_range(rows['n'])}")
-    elif "n" in rows:
-        text = [f"n={n:,}" for n in rows["n"]]
-    xs = rows[x].cast(pl.String) if kind == "bar" else rows[x]
-    return Series(
-        f"{name} ({', '.join(notes)})" if notes else name, colour, xs.to_list(), rows[y].to_list(), error, text
-    )
+        if "experiments" in rows:  # a mean jumps where a replicate ends, which is no change in the cells
+            breaks = rows.filter(pl.col("experiments").diff() != 0).select(x)
+            rows = pl.concat([breaks, rows], how="diagonal").sort(x, maintain_order=True)
+    error = rows[f"{y}_sem"].to_list() if f"{y}_sem" in rows else [None] * len(rows)
+    name += f" ({', '.join(notes)})" * bool(notes)
+    return Series(name, colour, rows[x].to_list(), rows[y].to_list(), error, text)
 
 
 def _range(counts: pl.Series) -> str:
@@ -101,8 +98,9 @@ def _range(counts: pl.Series) -> str:
 def _categories(values: pl.Series) -> list[str]:
     if values.name == "class":
         return list(class_colours(values))
-    values = values.unique(maintain_order=True)
-    return (values.sort() if values.dtype.is_numeric() else values).cast(pl.String).to_list()
+    if values.dtype.is_integer():
+        return [str(number) for number in range(min(values), max(values) + 1)]
+    return values.unique(maintain_order=True).to_list()
 
 
 def _tree(table: pl.DataFrame, x_label: str) -> Panel:

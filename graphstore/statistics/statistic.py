@@ -14,7 +14,7 @@ from graphstore.schema import NODES
 from sctrack.errors import DataError
 
 # The power of length in each measurement that has one.
-LENGTHS = {"x": 1, "y": 1, "area": 2, "perimeter": 1, "major_axis": 1, "minor_axis": 1}
+LENGTHS = {"x": 1, "y": 1, "area": 2, "ring_area": 2, "perimeter": 1, "major_axis": 1, "minor_axis": 1}
 
 # What becomes of a column when experiments are grouped:
 #   key      says which rows belong together
@@ -34,6 +34,7 @@ class Column:
     time: int = 0  # the powers of time and length in its unit: speed is -1 and 1
     length: int = 0
     dtype: type[pl.DataType] = pl.Float64
+    rests_on: tuple[str, ...] = ("n",)  # the counts whose sum a plot gives as its n
     measured: bool = False  # takes its label and unit from the parameter `measurement`
 
 

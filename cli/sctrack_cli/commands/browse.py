@@ -11,7 +11,9 @@ from sctrack_cli.commands.query import Timeout
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, metavar="PORT", help="[default: 8765, or a free one if that is taken]")
 ]
-Host = Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen. Any but loopback needs the printed token.")]
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Where to listen. Any but loopback needs the printed token.")
+]
 NoOpen = Annotated[bool, typer.Option("--no-open", help="Only print the address.")]
 
 

@@ -8,6 +8,7 @@ const listeners = new Set();
 let asked = 0;
 let answered = 0;
 let revisions;
+let catchingUp;
 
 export const experiments = new Map();
 
@@ -24,15 +25,17 @@ export function onChange(signal, listener) {
 export async function refresh() {
   const turn = ++asked;
   const listing = await get("experiments");
-  if (turn < answered) return;
+  if (turn < answered) return catchingUp;
   answered = turn;
   showStore(listing.store, "");
   const now = listing.experiments.map(({ revision }) => revision).join();
-  if (now === revisions) return;
+  if (now === revisions) return catchingUp;
   revisions = now;
   experiments.clear();
   for (const experiment of listing.experiments) experiments.set(experiment.name, experiment);
-  await Promise.all([...listeners].map((listener) => listener()));
+  const views = Promise.all([...listeners].map(async (listener) => listener()));
+  catchingUp = views.catch(() => (revisions = null)); // so that the next poll tries again
+  await views;
 }
 
 export async function watch() {

@@ -9,8 +9,16 @@ const FATES = { divided: "#56b4e9", died: "#d55e00", left_field: "#cc79a7", lost
 const RAMP = Array.from({ length: 48 }, (_, i) => `oklch(${0.5 + i / 112} 0.16 ${295 - i * 4.1})`); // even in lightness
 const VALUES_SAMPLED = 5000;
 
-const palette = remembering(8, (names) => names, (names) => post("palette", names));
-const values = remembering(8, (forest, key) => [forest.revision, key], (forest, key) => get("measurement", { ...forest.query, key }));
+const palette = remembering(
+  8,
+  (names) => names,
+  (names) => post("palette", names),
+);
+const values = remembering(
+  8,
+  (forest, key) => [forest.revision, key],
+  (forest, key) => get("measurement", { ...forest.query, key }),
+);
 
 export const fateNames = Object.keys(FATES);
 
@@ -30,10 +38,14 @@ export async function colouring(forests, key) {
     return named(colours, (forest, id) => forest.classOf(id), String);
   }
   if (key === "generation") {
-    const last = forests.flatMap((forest) => forest.tracks).reduce((most, track) => Math.max(most, track.generation), 1);
+    const last = forests
+      .flatMap((forest) => forest.tracks)
+      .reduce((most, track) => Math.max(most, track.generation), 1);
     return ramp(0, last, (forest, id) => forest.trackOf(id)?.generation);
   }
-  const columns = new Map(await Promise.all(forests.map(async (forest) => [forest, await values(forest, key.slice(3))])));
+  const columns = new Map(
+    await Promise.all(forests.map(async (forest) => [forest, await values(forest, key.slice(3))])),
+  );
   const all = [...columns.values()].flat().filter((value) => value !== null);
   const sample = Float64Array.from(all.filter((_, i) => i % Math.ceil(all.length / VALUES_SAMPLED) === 0)).sort();
   const [low, high] = [0.01, 0.99].map((share) => sample[Math.round(share * (sample.length - 1))]);

@@ -16,12 +16,21 @@ export function fill(element, ...children) {
 }
 
 export function button(label, onclick, { key, kind = "plain", ...rest } = {}) {
-  return el(`button.${kind}`, { type: "button", onclick, ...rest }, label, key && el("kbd", { ariaHidden: "true" }, key));
+  return el(
+    `button.${kind}`,
+    { type: "button", onclick, ...rest },
+    label,
+    key && el("kbd", { ariaHidden: "true" }, key),
+  );
 }
 
 // A labelled menu of [value, text] options.
 export function menu(label, options, value, choose) {
-  const select = el("select", { ariaLabel: label }, options.map(([value, text]) => el("option", { value }, text)));
+  const select = el(
+    "select",
+    { ariaLabel: label },
+    options.map(([value, text]) => el("option", { value }, text)),
+  );
   select.value = value;
   select.onchange = () => {
     select.blur(); // or the keys that step the movie would go on changing the menu

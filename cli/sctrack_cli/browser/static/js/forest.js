@@ -14,7 +14,12 @@ class Forest {
     Object.assign(this, data);
     const { frame } = this.detections;
     const { members, starts, parent, lineage, generation, fate, row } = data.tracks;
-    this.lineages = data.lineages.rows.map((rows, i) => ({ number: i + 1, rows, colour: data.lineages.colour[i], tracks: [] }));
+    this.lineages = data.lineages.rows.map((rows, i) => ({
+      number: i + 1,
+      rows,
+      colour: data.lineages.colour[i],
+      tracks: [],
+    }));
     this.tracks = [];
     parent.forEach((mother, i) => {
       const cells = members.slice(starts[i], starts[i + 1]);
@@ -61,7 +66,9 @@ class Forest {
   find({ id, frame, x, y, origin }) {
     if (origin === "input") return this.has(id) ? id : null;
     const at = this.detections;
-    const found = at.frame.findLastIndex((f, i) => f === frame && at.x[i] === x && at.y[i] === y && this.originOf(i) === origin);
+    const found = at.frame.findLastIndex(
+      (f, i) => f === frame && at.x[i] === x && at.y[i] === y && this.originOf(i) === origin,
+    );
     return found < 0 ? null : found;
   }
 

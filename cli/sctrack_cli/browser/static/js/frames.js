@@ -6,17 +6,25 @@ import { refresh } from "./catalogue.js";
 const POINT_RADIUS = 5; // on the screen, for a detection with no outline
 const DASHES = { filled: [5, 4], parted: [1.5, 3], rejoined: [1.5, 3] };
 
-const outlines = remembering(64, (forest, frame) => [forest.revision, frame], async (forest, frame) => {
-  const { revision, ids, rings } = await get("outlines", { ...forest.query, frame });
-  if (revision === forest.revision) return ids.map((id, i) => ({ id, path: pathOf(rings[i]) }));
-  refresh(); // these ids would mean other cells; the view is about to be redrawn
-  throw new DOMException("The experiment has changed.", "AbortError");
-});
+const outlines = remembering(
+  64,
+  (forest, frame) => [forest.revision, frame],
+  async (forest, frame) => {
+    const { revision, ids, rings } = await get("outlines", { ...forest.query, frame });
+    if (revision === forest.revision) return ids.map((id, i) => ({ id, path: pathOf(rings[i]) }));
+    refresh(); // these ids would mean other cells; the view is about to be redrawn
+    throw new DOMException("The experiment has changed.", "AbortError");
+  },
+);
 
-const picture = remembering(24, (forest, frame, channel) => [forest.input, frame, channel], async (forest, frame, channel) => {
-  const response = await request("picture", { ...forest.query, frame, channel });
-  return createImageBitmap(await response.blob());
-});
+const picture = remembering(
+  24,
+  (forest, frame, channel) => [forest.input, frame, channel],
+  async (forest, frame, channel) => {
+    const response = await request("picture", { ...forest.query, frame, channel });
+    return createImageBitmap(await response.blob());
+  },
+);
 
 export async function loadFrame(forest, frame, channel) {
   const pictured = channel >= 0 && channel < forest.channels.length;

@@ -23,7 +23,9 @@ export function picker(chosen, choose) {
     choose(names);
   };
   label(chosen);
-  const rows = boxes.map((box) => el("label", {}, box, box.value, el("span.muted", {}, experiments.get(box.value).condition)));
+  const rows = boxes.map((box) =>
+    el("label", {}, box, box.value, el("span.muted", {}, experiments.get(box.value).condition)),
+  );
   return el("details.popover.picker", {}, summary, el(".sheet", { onchange }, rows));
 }
 

@@ -17,6 +17,10 @@ export function go(view, state) {
   location.hash = href(view, state);
 }
 
+export function reopen() {
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
 // Notes a view's state without adding to the history. Browsers limit how often that may be done, hence the wait.
 export function remember(view, state) {
   clearTimeout(pending);

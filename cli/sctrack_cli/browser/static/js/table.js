@@ -9,9 +9,18 @@ const LONGEST_TEXT = 300;
 const LONGEST_LIST = 30;
 
 export function resultTable({ columns, rows, total }) {
-  const head = columns.map((name, i) => el(rows.some((row) => typeof row[i] === "number") ? "th.number" : "th", {}, name));
-  const body = rows.map((row) => el("tr", {}, row.map((_, i) => cell(columns, row, i))));
-  const count = rows.length < total ? `The first ${number(rows.length)} of ${counted(total, "row")}` : counted(total, "row");
+  const head = columns.map((name, i) =>
+    el(rows.some((row) => typeof row[i] === "number") ? "th.number" : "th", {}, name),
+  );
+  const body = rows.map((row) =>
+    el(
+      "tr",
+      {},
+      row.map((_, i) => cell(columns, row, i)),
+    ),
+  );
+  const count =
+    rows.length < total ? `The first ${number(rows.length)} of ${counted(total, "row")}` : counted(total, "row");
   const table = el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, body));
   return el(".results", {}, el(".scroll", {}, table), el("p.count", {}, count));
 }

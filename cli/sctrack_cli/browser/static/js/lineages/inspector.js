@@ -5,7 +5,13 @@ import { el, fill, onResize, surface, swatch } from "../dom.js";
 import { counted, duration, number, words } from "../format.js";
 
 const PLOTTED = /^(area|(ring_)?mean_\d+)$/;
-const HINTS = [["← →", "step"], ["↑ ↓", "next cell"], ["Space", "play"], ["Home End", "ends of the track"], ["Ctrl + scroll", "zoom the time axis"]];
+const HINTS = [
+  ["← →", "step"],
+  ["↑ ↓", "next cell"],
+  ["Space", "play"],
+  ["Home End", "ends of the track"],
+  ["Ctrl + scroll", "zoom the time axis"],
+];
 
 const loadTrack = remembering(
   32,
@@ -21,13 +27,26 @@ export function inspector(state, signal) {
     if (!forest) return;
     if (cell === null) {
       const hints = HINTS.map(([keys, what]) => el("span", {}, el("kbd", {}, keys), what));
-      return fill(element, el(".hint", {}, el("p", {}, "Click a cell, in a tree or in the movie."), el(".keys", {}, hints)));
+      return fill(
+        element,
+        el(".hint", {}, el("p", {}, "Click a cell, in a tree or in the movie."), el(".keys", {}, hints)),
+      );
     }
     const data = await loadTrack(forest, cell);
     if (forest !== state.forest || cell !== state.cell) return;
-    const plotted = data.measurements.filter(([key, values]) => (PLOTTED.test(key) || `by:${key}` === state.colourKey) && values.some((v) => v !== null));
+    const plotted = data.measurements.filter(
+      ([key, values]) => (PLOTTED.test(key) || `by:${key}` === state.colourKey) && values.some((v) => v !== null),
+    );
     const traces = plotted.map(([key, values]) => trace(state, data.ids, key, values));
-    fill(element, facts(state, data), el(".traces", {}, traces.map(({ element }) => element)));
+    fill(
+      element,
+      facts(state, data),
+      el(
+        ".traces",
+        {},
+        traces.map(({ element }) => element),
+      ),
+    );
     for (const { draw } of traces) draw();
   }
 
@@ -43,12 +62,16 @@ function facts({ forest, cell, colours }, data) {
     Detection: `${cell}, ${origin === "input" ? `label ${data.label[i]}` : origin}`,
     Rejected: data.rejected[i],
     Lineage: track && `${track.lineage.number}, generation ${track.generation}`,
-    Seen: track && `${track.first} to ${track.last}, ${forest.minutes_per_frame ? duration(frames * forest.minutes_per_frame) : counted(frames, "frame")}`,
+    Seen:
+      track &&
+      `${track.first} to ${track.last}, ${forest.minutes_per_frame ? duration(frames * forest.minutes_per_frame) : counted(frames, "frame")}`,
     Fate: track && words(track.fate),
     Class: raw && raw !== name ? `${name} (raw ${raw})` : name,
     Link: data.rule[i] && [data.rule[i], data.confidence[i]?.toFixed(2)].filter(Boolean).join(", "),
   };
-  const list = Object.entries(rows).map(([key, value]) => value && [el("dt", {}, key), el("dd", { title: value }, value)]);
+  const list = Object.entries(rows).map(
+    ([key, value]) => value && [el("dt", {}, key), el("dd", { title: value }, value)],
+  );
   const title = el("h3", {}, swatch(colours.of(forest, cell)), track ? `Track ${track.number}` : "Not in a track");
   return el(".facts", {}, title, el("dl", {}, list));
 }
@@ -61,13 +84,24 @@ function trace(state, ids, key, values) {
   const known = values.filter((value) => value !== null);
   const [low, high] = [Math.min(...known), Math.max(...known)];
   const [left, right] = [46, 8];
-  const canvas = el("canvas", { onpointerdown: ({ offsetX }) => seek((offsetX - left) / (canvas.clientWidth - left - right)) });
+  const canvas = el("canvas", {
+    onpointerdown: ({ offsetX }) => seek((offsetX - left) / (canvas.clientWidth - left - right)),
+  });
   const seek = (share) => state.seek(first + Math.min(Math.max(share, 0), 1) * span);
 
   function draw() {
     const { context, width, height } = surface(canvas);
-    const point = (i) => [left + ((frame[ids[i]] - first) / span) * (width - left - right), height - 6 - ((values[i] - low) / (high - low || 1)) * (height - 12)];
-    Object.assign(context, { fillStyle: "#8b95a3", textAlign: "right", textBaseline: "middle", lineWidth: 1.75, lineCap: "round" });
+    const point = (i) => [
+      left + ((frame[ids[i]] - first) / span) * (width - left - right),
+      height - 6 - ((values[i] - low) / (high - low || 1)) * (height - 12),
+    ];
+    Object.assign(context, {
+      fillStyle: "#8b95a3",
+      textAlign: "right",
+      textBaseline: "middle",
+      lineWidth: 1.75,
+      lineCap: "round",
+    });
     context.fillText(number(high), left - 6, 6);
     context.fillText(number(low), left - 6, height - 6);
     context.fillStyle = "#232a34";
@@ -83,6 +117,11 @@ function trace(state, ids, key, values) {
     context.fillRect(point(now)[0] - 0.5, 0, 1, height);
   }
 
-  const caption = el("figcaption", {}, el("span.muted", {}, key === "area" ? "area (px)" : key), number(values[ids.indexOf(cell)]));
+  const caption = el(
+    "figcaption",
+    {},
+    el("span.muted", {}, key === "area" ? "area (px)" : key),
+    number(values[ids.indexOf(cell)]),
+  );
   return { element: el("figure", {}, caption, canvas), draw };
 }

@@ -16,12 +16,21 @@ export function movie(state, signal) {
   let drag = null;
 
   const fit = () => Math.min(canvas.clientWidth / state.forest.width, canvas.clientHeight / state.forest.height);
-  const camera = () => ({ x: state.x ?? (state.forest.width - 1) / 2, y: state.y ?? (state.forest.height - 1) / 2, scale: fit() * state.zoom });
-  const pointOf = ({ offsetX, offsetY }, { x, y, scale } = camera()) => [x + (offsetX - canvas.clientWidth / 2) / scale, y + (offsetY - canvas.clientHeight / 2) / scale];
-  const moveTo = (x, y, zoom = state.zoom) => state.set({ x: clamp(x, 0, state.forest.width), y: clamp(y, 0, state.forest.height), zoom });
+  const camera = () => ({
+    x: state.x ?? (state.forest.width - 1) / 2,
+    y: state.y ?? (state.forest.height - 1) / 2,
+    scale: fit() * state.zoom,
+  });
+  const pointOf = ({ offsetX, offsetY }, { x, y, scale } = camera()) => [
+    x + (offsetX - canvas.clientWidth / 2) / scale,
+    y + (offsetY - canvas.clientHeight / 2) / scale,
+  ];
+  const moveTo = (x, y, zoom = state.zoom) =>
+    state.set({ x: clamp(x, 0, state.forest.width), y: clamp(y, 0, state.forest.height), zoom });
   const reset = () => state.set({ x: null, y: null, zoom: 1 });
   const visible = (id) => state.forest.trackOf(id) || state.rejected || id === state.cell;
-  const selectedPoint = () => (state.cell === null ? undefined : ["x", "y"].map((axis) => state.forest.detections[axis][state.cell]));
+  const selectedPoint = () =>
+    state.cell === null ? undefined : ["x", "y"].map((axis) => state.forest.detections[axis][state.cell]);
 
   function zoomBy(factor, [aroundX, aroundY] = selectedPoint() ?? [camera().x, camera().y]) {
     const { x, y } = camera();
@@ -34,7 +43,8 @@ export function movie(state, signal) {
   async function load() {
     if (loading) return;
     const { forest, frame, channel } = state;
-    const outdated = () => state.forest && (forest !== state.forest || frame !== state.frame || channel !== state.channel);
+    const outdated = () =>
+      state.forest && (forest !== state.forest || frame !== state.frame || channel !== state.channel);
     loading = true;
     try {
       shown = await loadFrame(forest, frame, channel);
@@ -66,7 +76,11 @@ export function movie(state, signal) {
   function keepSelectionInView() {
     const [point, { x, y, scale }] = [selectedPoint(), camera()];
     if (!point || state.zoom === 1 || !canvas.clientWidth) return;
-    if (Math.abs(point[0] - x) * scale > canvas.clientWidth * 0.45 || Math.abs(point[1] - y) * scale > canvas.clientHeight * 0.45) moveTo(...point);
+    if (
+      Math.abs(point[0] - x) * scale > canvas.clientWidth * 0.45 ||
+      Math.abs(point[1] - y) * scale > canvas.clientHeight * 0.45
+    )
+      moveTo(...point);
   }
 
   canvas.onpointerdown = (event) => {
@@ -81,7 +95,15 @@ export function movie(state, signal) {
   };
   canvas.onpointerup = (event) => {
     if (drag && !drag.moved && shown?.forest === state.forest) {
-      state.choose(state.forest, cellAt(state.forest, shown.cells.filter(({ id }) => visible(id)), ...pointOf(event), camera().scale));
+      state.choose(
+        state.forest,
+        cellAt(
+          state.forest,
+          shown.cells.filter(({ id }) => visible(id)),
+          ...pointOf(event),
+          camera().scale,
+        ),
+      );
     }
     drag = null;
   };
@@ -96,7 +118,11 @@ export function movie(state, signal) {
   state.on("cell", keepSelectionInView);
   state.on("colours cell picking rejected x y zoom", draw);
   state.on("picking", () => fill(prompt, state.picking?.prompt));
-  const zooms = [button("+", zoomIn, { title: "Zoom in (+)" }), button("−", zoomOut, { title: "Zoom out (−)" }), button("Fit", reset, { title: "Fit (F)" })];
+  const zooms = [
+    button("+", zoomIn, { title: "Zoom in (+)" }),
+    button("−", zoomOut, { title: "Zoom out (−)" }),
+    button("Fit", reset, { title: "Fit (F)" }),
+  ];
   return el(".movie", {}, canvas, prompt, scaleBar, el(".zooms", {}, zooms));
 }
 

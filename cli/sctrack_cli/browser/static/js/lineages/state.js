@@ -8,7 +8,19 @@ import { remember } from "../route.js";
 
 // `at` is the experiment in the movie, and `x`, `y` and `zoom` its camera. `from` and `to` are shares of the time axis.
 const TEXTS = { at: "", colour: "", sort: "divisions", fate: "" };
-const NUMBERS = { frame: 0, cell: null, divisions: 0, length: 0, channel: 0, rejected: 0, x: null, y: null, zoom: 1, from: 0, to: 1 };
+const NUMBERS = {
+  frame: 0,
+  cell: null,
+  divisions: 0,
+  length: 0,
+  channel: 0,
+  rejected: 0,
+  x: null,
+  y: null,
+  zoom: 1,
+  from: 0,
+  to: 1,
+};
 const DEFAULTS = { ...TEXTS, ...NUMBERS };
 
 export class State {
@@ -20,7 +32,8 @@ export class State {
   constructor(params, signal) {
     this.names = params.getAll("e");
     for (const key in TEXTS) this[key] = params.get(key) ?? TEXTS[key];
-    for (const key in NUMBERS) this[key] = Number.isFinite(parseFloat(params.get(key))) ? parseFloat(params.get(key)) : NUMBERS[key];
+    for (const key in NUMBERS)
+      this[key] = Number.isFinite(parseFloat(params.get(key))) ? parseFloat(params.get(key)) : NUMBERS[key];
     if (!(this.from >= 0 && this.from < this.to && this.to <= 1)) [this.from, this.to] = [0, 1];
     this.zoom = Math.max(this.zoom, 1);
     this.opening = { track: Number(params.get("track")), framed: params.has("frame") };
@@ -41,12 +54,14 @@ export class State {
     if (this.signal.aborted) return;
     const changed = Object.keys(changes).filter((key) => this[key] !== changes[key]);
     Object.assign(this, changes);
+    for (const key in NUMBERS) this[key] &&= Math.round(this[key] * 1e4) / 1e4; // short enough for the address
     if (!this.forest) return;
     this.frame = clamp(Math.round(this.frame), 0, this.forest.frames - 1);
     for (const [keys, listener] of this.#listeners) if (keys.some((key) => changed.includes(key))) listener();
-    const kept = Object.keys(DEFAULTS).filter((key) => this[key] !== DEFAULTS[key] || (key === "frame" && this.cell !== null));
-    const short = (value) => (typeof value === "number" ? Math.round(value * 1e4) / 1e4 : value);
-    remember("lineages", { e: this.names, ...Object.fromEntries(kept.map((key) => [key, short(this[key])])) });
+    const kept = Object.keys(DEFAULTS).filter(
+      (key) => this[key] !== DEFAULTS[key] || (key === "frame" && this.cell !== null),
+    );
+    remember("lineages", { e: this.names, ...Object.fromEntries(kept.map((key) => [key, this[key]])) });
   }
 
   // A click on a cell, in a tree or in the movie.
@@ -75,7 +90,13 @@ export class State {
     if (turn !== this.#loads) return;
     const forest = forests.find(({ name }) => name === this.at) ?? forests[0];
     const same = forests.length === this.forests.length && forests.every((one, i) => one === this.forests[i]);
-    this.set({ names, forests: same ? this.forests : forests, colourKey, colours, ...(forest && this.#selectionIn(forest)) });
+    this.set({
+      names,
+      forests: same ? this.forests : forests,
+      colourKey,
+      colours,
+      ...(forest && this.#selectionIn(forest)),
+    });
   }
 
   #selectionIn(forest) {

@@ -9,21 +9,41 @@ import { picker } from "../picker.js";
 import { href } from "../route.js";
 import { FATE_MARKS } from "./tree_drawing.js";
 
-const SORTS = [["divisions", "most divisions"], ["longest", "longest"], ["shortest", "shortest"], ["start", "first seen"]];
+const SORTS = [
+  ["divisions", "most divisions"],
+  ["longest", "longest"],
+  ["shortest", "shortest"],
+  ["start", "first seen"],
+];
 
 export function toolbar(state) {
   const [choice, colour, log] = [el("div"), el("div"), el(".buttons.end")];
-  const showPicker = () => fill(choice, picker(state.names, (names) => state.load({ names })));
+  const showPicker = () =>
+    fill(
+      choice,
+      picker(state.names, (names) => state.load({ names })),
+    );
   showPicker();
   onChange(state.signal, showPicker);
   state.on("forests colourKey", () => {
-    fill(colour, menu("Colour", colourChoices(state.forests), state.colourKey, (colour) => state.load({ colour })));
+    fill(
+      colour,
+      menu("Colour", colourChoices(state.forests), state.colourKey, (colour) => state.load({ colour })),
+    );
   });
   state.on("forests at", () => {
-    fill(log, logControls(state.forest, (cell) => href("lineages", { e: state.names, at: state.forest.name, cell })));
+    fill(
+      log,
+      logControls(state.forest, (cell) => href("lineages", { e: state.names, at: state.forest.name, cell })),
+    );
   });
   const atLeast = (label, key) => {
-    const input = el("input", { type: "number", min: 0, value: state[key], oninput: () => state.set({ [key]: Number(input.value) }) });
+    const input = el("input", {
+      type: "number",
+      min: 0,
+      value: state[key],
+      oninput: () => state.set({ [key]: Number(input.value) }),
+    });
     return el("label.field", {}, el("span", {}, label), input);
   };
   const fates = [["", "any"], ...fateNames.map((fate) => [fate, words(fate)])];
@@ -44,7 +64,12 @@ export function legend(state) {
   const element = el(".legend");
   const marks = [
     el("span", { title: "A thin bar in a tree, and a dashed outline in the movie" }, el("i.filled"), "filled"),
-    el("span", { title: "Parted or rejoined: a white dot in a tree, and a dotted outline in the movie" }, el("i.repaired"), "repaired"),
+    el(
+      "span",
+      { title: "Parted or rejoined: a white dot in a tree, and a dotted outline in the movie" },
+      el("i.repaired"),
+      "repaired",
+    ),
     Object.entries(FATE_MARKS).map(([fate, mark]) => el("span", {}, el("b", {}, mark), words(fate))),
   ];
   state.on("colours", () => fill(element, el(".keys", {}, state.colours.legend), el(".keys.end", {}, marks)));

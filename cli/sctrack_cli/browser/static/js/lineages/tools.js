@@ -10,7 +10,12 @@ const PROMPTS = {
 
 export function tools(state, signal) {
   const element = el(".tools");
-  const act = (kind, ...ids) => correct(state.forest, kind, ids.map((id) => state.forest.seen(id)));
+  const act = (kind, ...ids) =>
+    correct(
+      state.forest,
+      kind,
+      ids.map((id) => state.forest.seen(id)),
+    );
 
   // Collects the other cells of a correction, one click at a time.
   function pick(kind, cells) {
@@ -26,7 +31,8 @@ export function tools(state, signal) {
   function begin(kind) {
     const { forest, cell } = state;
     const track = forest.trackOf(cell);
-    const looksBack = kind === "link" && cell === track?.cells[0] && track.cells.length > 1 && track.first > 0 && !track.mother;
+    const looksBack =
+      kind === "link" && cell === track?.cells[0] && track.cells.length > 1 && track.first > 0 && !track.mother;
     pick(kind, [forest.seen(cell)]);
     state.seek(forest.detections.frame[cell] + (looksBack ? -1 : 1));
   }
@@ -50,15 +56,26 @@ export function tools(state, signal) {
     ].map(([key, label, title, enabled, run]) => ({ key, label, title, enabled, run }));
   }
 
-  const press = (key) => () => available().find((tool) => tool.key === key && tool.enabled)?.run();
+  const press = (key) => () =>
+    available()
+      .find((tool) => tool.key === key && tool.enabled)
+      ?.run();
   onKeys(signal, {
     ...Object.fromEntries(available().map(({ key }) => [key, press(key)])),
     z: () => undo(state.forest),
-    Escape: () => (state.picking ? (state.set({ picking: null }), state.choose(state.forest, state.cell)) : state.set({ cell: null })),
+    Escape: () =>
+      state.picking
+        ? (state.set({ picking: null }), state.choose(state.forest, state.cell))
+        : state.set({ cell: null }),
   });
   state.on("forests at cell frame picking", () => {
     const shown = available().filter(({ label }) => label);
-    fill(element, shown.map(({ key, label, title, enabled, run }) => button(label, run, { key: key.toUpperCase(), title, disabled: !enabled })));
+    fill(
+      element,
+      shown.map(({ key, label, title, enabled, run }) =>
+        button(label, run, { key: key.toUpperCase(), title, disabled: !enabled }),
+      ),
+    );
   });
   return element;
 }

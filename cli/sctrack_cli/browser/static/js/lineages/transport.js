@@ -6,10 +6,24 @@ import { duration } from "../format.js";
 const FRAME_MS = 100;
 
 export function transport(state, signal) {
-  const slider = el("input", { type: "range", min: 0, ariaLabel: "Frame", oninput: () => state.seek(slider.valueAsNumber) });
+  const slider = el("input", {
+    type: "range",
+    min: 0,
+    ariaLabel: "Frame",
+    oninput: () => state.seek(slider.valueAsNumber),
+  });
   const [clock, channels] = [el("span.clock"), el("div")];
-  const play = button("", toggle, { kind: "play", title: "Play or pause (Space)", ariaLabel: "Play", ariaPressed: "false" });
-  const rejected = el("input", { type: "checkbox", checked: state.rejected > 0, onchange: () => state.set({ rejected: Number(rejected.checked) }) });
+  const play = button("", toggle, {
+    kind: "play",
+    title: "Play or pause (Space)",
+    ariaLabel: "Play",
+    ariaPressed: "false",
+  });
+  const rejected = el("input", {
+    type: "checkbox",
+    checked: state.rejected > 0,
+    onchange: () => state.set({ rejected: Number(rejected.checked) }),
+  });
   let timer = null;
 
   function toggle() {
@@ -39,11 +53,26 @@ export function transport(state, signal) {
   state.on("forests at frame", () => {
     const { frames, minutes_per_frame: minutes } = state.forest;
     Object.assign(slider, { max: frames - 1, value: state.frame });
-    fill(clock, `Frame ${state.frame}`, el("span.muted", {}, minutes ? ` · ${duration(state.frame * minutes)}` : ` / ${frames - 1}`));
+    fill(
+      clock,
+      `Frame ${state.frame}`,
+      el("span.muted", {}, minutes ? ` · ${duration(state.frame * minutes)}` : ` / ${frames - 1}`),
+    );
   });
   state.on("forests at", () => {
     const options = [...state.forest.channels.entries(), [-1, "none"]];
-    fill(channels, options.length > 1 && menu("Image", options, state.channel, (channel) => state.set({ channel: Number(channel) })));
+    fill(
+      channels,
+      options.length > 1 && menu("Image", options, state.channel, (channel) => state.set({ channel: Number(channel) })),
+    );
   });
-  return el(".transport", {}, play, slider, clock, channels, el("label.field", { title: "Also show rejected detections, in red" }, rejected, el("span", {}, "Rejected")));
+  return el(
+    ".transport",
+    {},
+    play,
+    slider,
+    clock,
+    channels,
+    el("label.field", { title: "Also show rejected detections, in red" }, rejected, el("span", {}, "Rejected")),
+  );
 }

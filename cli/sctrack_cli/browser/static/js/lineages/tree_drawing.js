@@ -17,7 +17,8 @@ export function timeAxis({ forests, from, to }, forest, width) {
   const rough = Math.max(70 / scale, calibrated ? 0 : 1);
   const spacing = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(rough))).find((n) => n >= rough);
   const ticks = [];
-  for (let n = Math.ceil(start / spacing); n * spacing <= stop; n++) ticks.push([LEFT + (n * spacing - start) * scale, Number((n * spacing).toPrecision(8))]);
+  for (let n = Math.ceil(start / spacing); n * spacing <= stop; n++)
+    ticks.push([LEFT + (n * spacing - start) * scale, Number((n * spacing).toPrecision(8))]);
   return {
     ticks,
     unit: calibrated ? (inMinutes ? "min" : "hours") : "frame",
@@ -31,7 +32,10 @@ export function drawTrees({ context, width, height }, state, forest, axis, rows)
   const active = forest === state.forest;
   const selected = active ? forest.trackOf(state.cell) : undefined;
   const box = (colour, ...sides) => ((context.fillStyle = colour), context.fillRect(...sides));
-  const text = (colour, align, ...placed) => (Object.assign(context, { fillStyle: colour, textAlign: align }), context.fillText(...placed));
+  const text = (colour, align, ...placed) => (
+    Object.assign(context, { fillStyle: colour, textAlign: align }),
+    context.fillText(...placed)
+  );
   context.textBaseline = "middle";
   for (const [x] of axis.ticks) box(GRID, Math.round(x), 0, 1, height);
 
@@ -52,7 +56,8 @@ export function drawTrees({ context, width, height }, state, forest, axis, rows)
       if (track === selected) box(INK, start - 1.5, y(track) - BAR / 2 - 1.5, end - start + 3, BAR + 3);
       if (track === selected) box(PANEL, start, y(track) - BAR / 2, end - start, BAR);
       drawTrack(context, forest, state.colours, axis, track, y(track));
-      if (track.fate in FATE_MARKS) text(track.fate === "died" ? "#ff8a65" : FAINT, "left", FATE_MARKS[track.fate], end + 4, y(track) + 0.5);
+      if (track.fate in FATE_MARKS)
+        text(track.fate === "died" ? "#ff8a65" : FAINT, "left", FATE_MARKS[track.fate], end + 4, y(track) + 0.5);
     }
     if (lineage === selected?.lineage) dot(context, axis.x(forest.detections.frame[state.cell] + 0.5), y(selected), 5);
     context.restore();
@@ -78,12 +83,15 @@ function drawTrack(context, forest, colours, axis, { cells }, y) {
   for (let first = 0, i = 1; i <= cells.length; i++) {
     const [colour, thickness] = looks[first];
     if (i < cells.length && looks[i][0] === colour && looks[i][1] === thickness) continue;
-    const [left, right] = [frame[cells[first]], frame[cells[i]] ?? frame[cells[i - 1]] + 1].map((at) => Math.round(axis.x(at)));
+    const [left, right] = [frame[cells[first]], frame[cells[i]] ?? frame[cells[i - 1]] + 1].map((at) =>
+      Math.round(axis.x(at)),
+    );
     context.fillStyle = colour;
     context.fillRect(left, y - thickness / 2, Math.max(right - left, 1), thickness);
     first = i;
   }
-  for (const id of cells) if (["parted", "rejoined"].includes(forest.originOf(id))) dot(context, axis.x(frame[id] + 0.5), y, 2);
+  for (const id of cells)
+    if (["parted", "rejoined"].includes(forest.originOf(id))) dot(context, axis.x(frame[id] + 0.5), y, 2);
 }
 
 function dot(context, x, y, radius) {

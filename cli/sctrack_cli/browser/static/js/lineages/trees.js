@@ -19,7 +19,8 @@ export function trees(state, signal) {
   state.on("forests", () => {
     for (const { name } of state.forests) if (!columns.has(name)) columns.set(name, new Column(state, name, signal));
     const wanted = state.forests.map(({ name }) => columns.get(name).element);
-    if (wanted.length !== element.children.length || wanted.some((one, i) => one !== element.children[i])) fill(element, wanted);
+    if (wanted.length !== element.children.length || wanted.some((one, i) => one !== element.children[i]))
+      fill(element, wanted);
   });
   const each = (method) => () => state.forests.forEach(({ name }) => columns.get(name)[method]());
   state.on("forests sort divisions length fate", each("arrange"));
@@ -52,12 +53,21 @@ class Column {
   arrange() {
     const { sort, divisions, length, fate } = this.state;
     const { lineages, condition } = this.forest;
-    const shown = lineages.filter((l) => l.divisions >= divisions && l.length >= length && (!fate || l.tracks.some((t) => t.fate === fate)));
+    const shown = lineages.filter(
+      (l) => l.divisions >= divisions && l.length >= length && (!fate || l.tracks.some((t) => t.fate === fate)),
+    );
     let bottom = AXIS;
-    this.tops = new Map(shown.sort(ORDERS[sort]).map((lineage) => [lineage, (bottom += lineage.rows * ROW + GAP) - lineage.rows * ROW]));
+    this.tops = new Map(
+      shown.sort(ORDERS[sort]).map((lineage) => [lineage, (bottom += lineage.rows * ROW + GAP) - lineage.rows * ROW]),
+    );
     this.spacer.style.height = `${bottom + GAP}px`;
     const count = `${shown.length < lineages.length ? `${number(shown.length)} of ` : ""}${counted(lineages.length, "lineage")}`;
-    fill(this.title, el("strong", {}, this.name), condition && el("span.chip", {}, condition), el("span.muted.end", {}, count));
+    fill(
+      this.title,
+      el("strong", {}, this.name),
+      condition && el("span.chip", {}, condition),
+      el("span.muted.end", {}, count),
+    );
   }
 
   heightOf(track) {
@@ -73,14 +83,17 @@ class Column {
     if (!this.tops.has(track?.lineage)) return;
     const { scrollTop, clientHeight } = this.scroller;
     const y = this.heightOf(track);
-    if (y < scrollTop + AXIS + ROW / 2 || y > scrollTop + clientHeight - ROW / 2) this.scroller.scrollTop = y - clientHeight / 2;
+    if (y < scrollTop + AXIS + ROW / 2 || y > scrollTop + clientHeight - ROW / 2)
+      this.scroller.scrollTop = y - clientHeight / 2;
   }
 
   draw() {
     if (!this.forest || !this.scroller.clientHeight) return;
     const { scrollTop, clientHeight } = this.scroller;
     Object.assign(this.canvas.style, { height: `${clientHeight}px`, marginBottom: `${-clientHeight}px` });
-    const inView = [...this.tops].filter(([{ rows }, top]) => top + rows * ROW > scrollTop && top < scrollTop + clientHeight);
+    const inView = [...this.tops].filter(
+      ([{ rows }, top]) => top + rows * ROW > scrollTop && top < scrollTop + clientHeight,
+    );
     const rows = inView.map(([lineage, top]) => [lineage, top - scrollTop]);
     drawTrees(surface(this.canvas), this.state, this.forest, this.axis, rows);
     this.element.classList.toggle("active", this.forest === this.state.forest && this.state.forests.length > 1);
@@ -91,7 +104,11 @@ class Column {
     const { axis, forest } = this;
     const y = offsetY + this.scroller.scrollTop;
     const [lineage] = [...this.tops].findLast(([, top]) => top - GAP / 2 <= y) ?? [];
-    const miss = (track) => Math.hypot(this.heightOf(track) - y, Math.max(axis.x(track.first) - offsetX, offsetX - axis.x(track.last + 1), 0));
+    const miss = (track) =>
+      Math.hypot(
+        this.heightOf(track) - y,
+        Math.max(axis.x(track.first) - offsetX, offsetX - axis.x(track.last + 1), 0),
+      );
     const track = lineage?.tracks.reduce((best, other) => (miss(other) < miss(best) ? other : best));
     return track && offsetY > AXIS && miss(track) < ROW * 0.7 ? forest.nearest(track, axis.frame(offsetX)) : null;
   }
@@ -109,18 +126,24 @@ class Column {
     if (this.canvas.hasPointerCapture(event.pointerId)) return this.state.seek(this.axis.frame(event.offsetX));
     const track = this.forest.trackOf(this.cellAt(event));
     this.canvas.style.cursor = track ? "pointer" : "";
-    this.canvas.title = track ? `Track ${track.number}: frames ${track.first} to ${track.last}, ${words(track.fate)}` : "";
+    this.canvas.title = track
+      ? `Track ${track.number}: frames ${track.first} to ${track.last}, ${words(track.fate)}`
+      : "";
   }
 
   // Ctrl or a pinch zooms the time axis, and a sideways scroll moves along it.
   zoom(event) {
     const { from, to } = this.state;
     const zooming = event.ctrlKey || event.metaKey;
-    const sideways = event.shiftKey ? event.deltaX + event.deltaY : Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
+    const sideways = event.shiftKey
+      ? event.deltaX + event.deltaY
+      : Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
     if (!zooming && !(sideways && to - from < 1)) return;
     event.preventDefault();
     const span = zooming ? clamp((to - from) * Math.exp(event.deltaY / 300), SHORTEST_SPAN, 1) : to - from;
-    const shift = zooming ? (to - from - span) * (event.offsetX / this.canvas.clientWidth) : (span * sideways) / this.canvas.clientWidth;
+    const shift = zooming
+      ? (to - from - span) * (event.offsetX / this.canvas.clientWidth)
+      : (span * sideways) / this.canvas.clientWidth;
     const start = clamp(from + shift, 0, 1 - span);
     this.state.set({ from: start, to: start + span });
   }

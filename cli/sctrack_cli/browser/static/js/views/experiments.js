@@ -13,7 +13,12 @@ const COLUMNS = [
   { key: "condition", value: (e) => e.condition },
   { key: "tags", value: (e) => tagsOf(e).join(), show: (e) => tagsOf(e).map((tag) => el("span.chip", {}, tag)) },
   { key: "frames", value: (e) => e.frames, numeric: true },
-  { key: "duration", value: (e) => e.frames * e.minutes_per_frame || null, show: (_, minutes) => minutes && duration(minutes), numeric: true },
+  {
+    key: "duration",
+    value: (e) => e.frames * e.minutes_per_frame || null,
+    show: (_, minutes) => minutes && duration(minutes),
+    numeric: true,
+  },
   ...COUNTS.map((key) => ({ key, value: (e) => e.counts[key], numeric: true })),
   { key: "method", value: (e) => e.method, show: (e) => e.method ?? el("span.warning", {}, "not tracked") },
 ];
@@ -21,7 +26,11 @@ const COLUMNS = [
 export function mount(root, params, signal) {
   const picked = new Set(params.getAll("e"));
   let sort = params.get("sort") ?? "name"; // a leading minus turns it round
-  const search = el("input.search", { type: "search", placeholder: "Search names, conditions and tags", ariaLabel: "Search" });
+  const search = el("input.search", {
+    type: "search",
+    placeholder: "Search names, conditions and tags",
+    ariaLabel: "Search",
+  });
   Object.assign(search, { value: params.get("search"), oninput: draw });
   const [totals, actions, body] = [el("p.muted"), el(".buttons"), el(".card.scroll")];
   fill(root, el(".heading", {}, el("div", {}, el("h1", {}, "Experiments"), totals), search, actions), body);
@@ -64,7 +73,14 @@ export function mount(root, params, signal) {
   function draw() {
     const e = [...picked].filter((name) => experiments.has(name));
     const sum = (key) => [...experiments.values()].reduce((total, { counts }) => total + (counts[key] ?? 0), 0);
-    fill(totals, [counted(experiments.size, "experiment"), counted(sum("detections"), "detection"), counted(sum("tracks"), "track")].join(" · "));
+    fill(
+      totals,
+      [
+        counted(experiments.size, "experiment"),
+        counted(sum("detections"), "detection"),
+        counted(sum("tracks"), "track"),
+      ].join(" · "),
+    );
     fill(
       actions,
       el("span.muted", {}, e.length ? `${e.length} picked` : "Tick several to compare them"),
@@ -74,7 +90,15 @@ export function mount(root, params, signal) {
     remember("experiments", { e, search: search.value, sort: sort === "name" ? null : sort });
     const found = matching();
     if (!experiments.size) {
-      return fill(body, empty("This store is empty", "Add an experiment with ", el("code", {}, "sctrack run SEGMENTATION"), ", and it will appear here."));
+      return fill(
+        body,
+        empty(
+          "This store is empty",
+          "Add an experiment with ",
+          el("code", {}, "sctrack run SEGMENTATION"),
+          ", and it will appear here.",
+        ),
+      );
     }
     if (!found.length) return fill(body, empty("Nothing matches", "Try fewer words."));
     const head = el("tr", {}, el("th", {}, tickBox(found, "Pick all")), COLUMNS.map(heading));

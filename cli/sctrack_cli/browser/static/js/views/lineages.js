@@ -10,19 +10,30 @@ import { tools } from "../lineages/tools.js";
 import { transport } from "../lineages/transport.js";
 import { trees } from "../lineages/trees.js";
 import { nothingTracked } from "../picker.js";
+import { reopen } from "../route.js";
 
 export async function mount(root, params, signal) {
   const state = new State(params, signal);
-  let built = null;
+  let built = false;
   const load = async () => {
     await state.load();
+    if (signal.aborted) return;
+    if (built) return void (state.forest || reopen()); // the parts cannot do without an experiment
     if (!state.forest) return void fill(root, nothingTracked());
-    built ??= [
+    built = true;
+    fill(
+      root,
       toolbar(state),
       el("section.forests", {}, trees(state, signal), legend(state)),
-      el("section.side", {}, movie(state, signal), transport(state, signal), tools(state, signal), inspector(state, signal)),
-    ];
-    if (root.firstChild !== built[0]) fill(root, built);
+      el(
+        "section.side",
+        {},
+        movie(state, signal),
+        transport(state, signal),
+        tools(state, signal),
+        inspector(state, signal),
+      ),
+    );
   };
   onChange(signal, load);
   await load();

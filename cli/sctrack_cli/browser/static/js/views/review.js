@@ -10,7 +10,11 @@ import { chosenIn, nothingTracked } from "../picker.js";
 import { loadStrip } from "../review/strip.js";
 import { href, remember } from "../route.js";
 
-const KINDS = [["all", "links and divisions"], ["link", "links"], ["division", "divisions"]];
+const KINDS = [
+  ["all", "links and divisions"],
+  ["link", "links"],
+  ["division", "divisions"],
+];
 
 export async function mount(root, params, signal) {
   let name = params.get("at") ?? chosenIn(params)[0];
@@ -23,21 +27,46 @@ export async function mount(root, params, signal) {
 
   async function load() {
     if (!experiments.get(name)?.method) name = tracked()[0];
-    if (!name) return void fill(root, nothingTracked());
+    if (!name) {
+      [forest, items, shown] = [null, [], null];
+      return void fill(root, nothingTracked());
+    }
     if (!root.contains(bar)) fill(root, bar, list, stage);
     const mine = ++turn;
-    const [loaded, queue] = await Promise.all([loadForest(name), get("review", { name, revision: experiments.get(name).revision, kind })]);
+    const [loaded, queue] = await Promise.all([
+      loadForest(name),
+      get("review", { name, revision: experiments.get(name).revision, kind }),
+    ]);
     if (mine !== turn || loaded.revision !== queue.revision) return; // the next change brings both again
-    const before = forest ? items[index] && forest.name === name && loaded.find(forest.seen(items[index].source)) : parseInt(params.get("cell"));
+    const before = forest
+      ? items[index] && forest.name === name && loaded.find(forest.seen(items[index].source))
+      : parseInt(params.get("cell"));
     const still = queue.items.findIndex(({ source }) => source === before);
     [forest, items] = [loaded, queue.items];
     const restart = (change) => (value) => (change(value), (items = []), (index = 0), load());
     fill(
       bar,
-      menu("Experiment", tracked().map((one) => [one, one]), name, restart((value) => (name = value))),
-      menu("Review", KINDS, kind, restart((value) => (kind = value))),
-      forest.channels.length > 1 && menu("Image", [...forest.channels.entries()], channel, (value) => ((channel = Number(value)), select(index))),
-      el("span.muted", {}, items.length < queue.total ? `The ${items.length} least confident of ${number(queue.total)}` : `${items.length} to review`),
+      menu(
+        "Experiment",
+        tracked().map((one) => [one, one]),
+        name,
+        restart((value) => (name = value)),
+      ),
+      menu(
+        "Review",
+        KINDS,
+        kind,
+        restart((value) => (kind = value)),
+      ),
+      forest.channels.length > 1 &&
+        menu("Image", [...forest.channels.entries()], channel, (value) => ((channel = Number(value)), select(index))),
+      el(
+        "span.muted",
+        {},
+        items.length < queue.total
+          ? `The ${items.length} least confident of ${number(queue.total)}`
+          : `${items.length} to review`,
+      ),
       el(".buttons.end", {}, logControls(forest, inLineages)),
     );
     fill(list, items.map(row));
@@ -46,8 +75,18 @@ export async function mount(root, params, signal) {
 
   function row(item, i) {
     const meter = el("meter", { value: item.confidence, low: 0.5, high: 0.8, optimum: 1 });
-    const where = el("small.muted", {}, `track ${forest.trackOf(item.source).number} · frame ${forest.detections.frame[item.source]}`);
-    return el("li", { onclick: () => select(i) }, el("div", {}, what(item), where), meter, el("span.number", {}, percent(item)));
+    const where = el(
+      "small.muted",
+      {},
+      `track ${forest.trackOf(item.source).number} · frame ${forest.detections.frame[item.source]}`,
+    );
+    return el(
+      "li",
+      { onclick: () => select(i) },
+      el("div", {}, what(item), where),
+      meter,
+      el("span.number", {}, percent(item)),
+    );
   }
 
   function what({ source, targets }) {
@@ -60,7 +99,8 @@ export async function mount(root, params, signal) {
     const item = items[index];
     shown = null;
     remember("review", { e: params.getAll("e"), at: name, kind: kind === "all" ? null : kind, cell: item?.source });
-    if (!item) return void fill(stage, empty("Nothing to review", "Everything of this kind is certain, or has been reviewed."));
+    if (!item)
+      return void fill(stage, empty("Nothing to review", "Everything of this kind is certain, or has been reviewed."));
     [...list.children].forEach((li, i) => (li.ariaSelected = String(i === index)));
     list.children[index].scrollIntoView({ block: "nearest" });
     const strip = await loadStrip(forest, item, channel, (id) => fix("link", id));
@@ -68,7 +108,11 @@ export async function mount(root, params, signal) {
     shown = { ...item, ...strip, forest };
     const division = item.targets.length > 1;
     const question = division ? "Does this cell divide?" : "Is this the same cell?";
-    const title = el(".heading", {}, el("div", {}, el("h1", {}, question), el("p.muted", {}, `${what(item)} · confidence ${percent(item)}`)));
+    const title = el(
+      ".heading",
+      {},
+      el("div", {}, el("h1", {}, question), el("p.muted", {}, `${what(item)} · confidence ${percent(item)}`)),
+    );
     title.append(el("a", { href: inLineages(item.source) }, "Show in its lineage ", el("kbd", {}, "O")));
     const choices = el(
       ".choices",
@@ -83,15 +127,30 @@ export async function mount(root, params, signal) {
     const numbered = el(
       ".keys.muted",
       {},
-      el("span", {}, el("kbd", {}, "1…9"), division ? "No division: it goes on as that cell alone" : "It goes on as that cell instead"),
-      el("span", {}, el("kbd", {}, "Shift + 1…9"), division ? "That cell is the sister of 1" : "It divides, into 1 and that cell"),
+      el(
+        "span",
+        {},
+        el("kbd", {}, "1…9"),
+        division ? "No division: it goes on as that cell alone" : "It goes on as that cell instead",
+      ),
+      el(
+        "span",
+        {},
+        el("kbd", {}, "Shift + 1…9"),
+        division ? "That cell is the sister of 1" : "It divides, into 1 and that cell",
+      ),
     );
     fill(stage, title, strip.element, choices, numbered).dataset.source = item.source;
     strip.draw();
   }
 
   function fix(correction, ...others) {
-    if (shown && others.every((id) => id !== undefined)) correct(shown.forest, correction, [shown.source, ...others].map((id) => shown.forest.seen(id)));
+    if (shown && others.every((id) => id !== undefined))
+      correct(
+        shown.forest,
+        correction,
+        [shown.source, ...others].map((id) => shown.forest.seen(id)),
+      );
   }
 
   const single = (action) => () => shown?.targets.length === 1 && action(shown.targets[0]);
@@ -112,7 +171,7 @@ export async function mount(root, params, signal) {
   }
   onKeys(signal, keys);
   onResize(stage, signal, () => shown?.draw());
-  onChange(signal, () => experiments.get(name)?.revision !== forest?.revision && load());
+  onChange(signal, () => (!forest || experiments.get(name)?.revision !== forest.revision) && load());
   await load();
 }
 

@@ -81,7 +81,7 @@ def _start_as_text(source: Source) -> None:
         if source.key(plus) == "+" and source.kind(plus + 1) == "string":
             first = opening.get(plus - 1, plus) - 1  # of a call, a variable or a property
             first -= 2 * (source.key(first - 1) == ".")
-            is_name = source.kind(first) == "word" and source.key(first) not in CLAUSES | KEYWORDS
+            is_name = source.kind(first) in ("word", "number") and source.key(first) not in CLAUSES | KEYWORDS
             if is_name and source.key(first - 1) not in tuple("+-*/%^."):
                 source.add_before(first, "'' +")
 

@@ -67,6 +67,8 @@ class Graph:
         track = dict(zip(rows.tracks["track"], self._nodes("Track", name, rows.tracks.drop("parent")), strict=True))
         phases = self._nodes("Phase", name, rows.phases)
         detections = self._nodes("Detection", name, rows.detections.drop("track"))  # a detection's id is its row
+        if "id" in rows.detections and not self._database.has_property_index("id"):
+            self._database.create_property_index("id")
 
         self._database.batch_create_edges([(experiment, node, "HAS_TRACK") for node in track.values()])
         for kind, owners, nodes in (
@@ -77,7 +79,7 @@ class Graph:
             pairs = zip(owners, nodes, strict=True)
             self._database.batch_create_edges([(track[t], node, kind) for t, node in pairs if t is not None])
         for batch in rows.links.iter_slices(BATCH):
-            properties = _properties(batch.drop("source", "target")) or [None] * len(batch)
+            properties = _properties(batch.drop("source", "target")) or [{}] * len(batch)
             links = zip(batch["source"], batch["target"], properties, strict=True)
             self._database.batch_create_edges([(detections[a], detections[b], "NEXT", more) for a, b, more in links])
 

@@ -18,8 +18,9 @@ from graphstore.embedded.reach import ALL, Reach
 from graphstore.entry import Entry
 from graphstore.folder import FolderStore
 from graphstore.schema import GraphRows
+from graphstore.store import new_id
 
-LAYOUT = f"1-{VERSION}"  # count up whenever the same record would give another graph
+LAYOUT = f"2-{VERSION}"  # count up whenever the same record would give another graph
 OPEN_WITH_DETECTIONS = 6
 
 
@@ -36,7 +37,7 @@ class Index:
             try:
                 return self._graph(entries, experiments, reach)
             except Exception:
-                if self.store.entries() == entries:  # else a writer replaced a part while it was being read
+                if self.store.entries() == entries:  # else a writer removed an experiment that was yet to be read
                     raise
 
     def _graph(self, entries: dict[str, Entry], experiments: Sequence[str] | None, reach: Reach) -> Graph:
@@ -76,7 +77,7 @@ class Index:
             drafts = path.with_suffix(".draft")
             shutil.rmtree(drafts, ignore_errors=True)
             drafts.mkdir()
-            graph, draft = None, drafts / path.name
+            graph, draft = None, drafts / new_id()  # not shared, even if the lock's file is deleted
             if held.items() & _revisions(wanted).items():
                 shutil.copyfile(path, draft)
                 self._follow(Graph.for_writing(draft), wanted, reach).close()
@@ -94,7 +95,9 @@ class Index:
             graph.remove(name)
         for name, _ in sorted(revisions.items() - held.items()):
             self._on_indexing(name)
-            graph.add(wanted[name], reach.cut(GraphRows.of(self.store._decode(wanted[name]))))
+            entry, experiment = self.store._load(name, wanted[name])  # a later entry, if a writer got in first
+            graph.add(entry, reach.cut(GraphRows.of(experiment)))
+            revisions |= _revisions({name: entry})
         graph.contents = revisions
         return graph
 

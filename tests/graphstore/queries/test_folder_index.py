@@ -63,6 +63,8 @@ def test_only_what_changed_is_indexed_again(folder):
     folder.close()
     assert indexed_by(folder, KEPT) == []
     assert kept(folder) == {"a": CELLS, "b": CELLS - 1, "c": CELLS}
+    by_id = "MATCH (d:Detection {id: 0}) RETURN d.experiment AS name ORDER BY name"
+    assert folder.rows(by_id)[1] == [["a"], ["b"], ["c"]]
     assert indexed_by(folder, "MATCH (d:Detection {experiment: 'c'}) RETURN d") == ["c"]
 
 

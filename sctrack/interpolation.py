@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from sctrack.arrays import Array, distinct, group_mean
+from sctrack.arrays import Array, distinct, rank_within
 from sctrack.detections import NO_LABEL, Detections
 from sctrack.graph import TrackGraph
 from sctrack.neighbours import Neighbours
 from sctrack.outlines import Outlines
 
 WITNESSES = 8  # neighbours, whose paths and outlines say where the cell can have been
-SLIDES = 2
-PIXELS_AT_ONCE = 500_000
+PIXELS_AT_ONCE = 100_000
 
 
 def interpolate(graph: TrackGraph, before: Array, after: Array, frame: Array) -> Detections:
@@ -50,7 +49,7 @@ def _around(graph: TrackGraph, frame: Array, position: Array) -> Array:
 
 
 def settled(graph: TrackGraph, one: Array, other: Array, frame: Array, position: Array) -> Detections:
-    """New detections shaped like `one` and `other` together, slid from `position` off their neighbours."""
+    """New detections shaped like `one` and `other` at `position`, less what their neighbours hold."""
     cells, order = graph.detections, np.argsort(frame, kind="stable")
     near = _around(graph, frame, position)
     work = np.cumsum(np.nan_to_num(cells.area[one[order]])) // PIXELS_AT_ONCE
@@ -68,42 +67,34 @@ def filled(frame: Array, outlines: Outlines, position: Array, area: Array) -> De
 
 
 def _shapes(graph: TrackGraph, one: Array, other: Array, frame: Array, position: Array, near: Array) -> Outlines:
-    cells, count, size = graph.detections, len(frame), (graph.movie.width, graph.movie.height)
-    taken = _Ground(cells, distinct(near[near >= 0]))
-
-    def placed(model: Array, at: Array) -> Outlines:
-        return cells.outlines.take(model).moved(np.rint(at - cells.position[model]).astype(np.int64), *size)
-
-    def free_pixels(at: Array) -> tuple[Array, Array, Array, Array]:
-        owner, x, y = map(np.concatenate, zip(placed(one, at).pixels(), placed(other, at).pixels(), strict=True))
-        return owner, x, y, ~taken.covers(frame[owner], x, y)
-
-    for _ in range(SLIDES):
-        owner, x, y, free = free_pixels(position)
-        points = np.column_stack([x, y])
-        pull = group_mean(owner, points, count, free + 0.05) - group_mean(owner, points, count)
-        position = position + pull
-    owner, x, y, free = free_pixels(position)
+    cells, count = graph.detections, len(frame)
+    models, twice = np.concatenate([one, other]), np.tile(np.arange(count), 2)
+    shift = np.rint(position[twice] - cells.position[models]).astype(np.int64)
+    model, x, y = cells.outlines.take(models).moved(shift, graph.movie.width, graph.movie.height).pixels()
+    owner = twice[model]
+    free = ~_covered(cells, distinct(near[near >= 0]), frame[owner] << 34 | y << 17 | x)
     hidden = np.bincount(owner, free, count) < 0.15 * np.bincount(owner, minlength=count)
     keep = free | hidden[owner]
     owner, x, y = owner[keep], x[keep], y[keep]
 
     # Two missed neighbours may want the same pixel. The one that it lies deeper in gets it.
-    depth = ((x - position[owner, 0]) ** 2 + (y - position[owner, 1]) ** 2) / cells.area[one][owner]
-    spot = frame[owner] << 34 | y << 17 | x
-    order = np.lexsort((depth, spot))
-    won = order[np.diff(spot[order], prepend=-1) != 0]
-    return Outlines.from_pixels(count, owner[won], x[won], y[won])
+    depth = ((x - position[:, 0][owner]) ** 2 + (y - position[:, 1][owner]) ** 2) / cells.area[one][owner]
+    spot = (frame - frame[0])[owner] << 32 | y << 16 | x
+    order = np.argsort(spot << 10 | np.minimum(300 * depth, 1023).astype(np.int64), kind="stable")
+    first = np.diff(spot[order], prepend=-1) != 0
+    won, once = order[first], np.roll(first, -1)[first]
+    owner, depth = owner[won], depth[won]
+
+    # Where the two outlines disagree, the inner part is kept, as far as the area needs it.
+    area, agreed = (cells.area[one] + cells.area[other]) / 2, np.bincount(owner, ~once, count)
+    disputed = np.flatnonzero(once)
+    spare = disputed[rank_within(owner[disputed], -depth[disputed]) >= (area - agreed)[owner[disputed]]]
+    won, owner = np.delete(won, spare), np.delete(owner, spare)
+    return Outlines.from_pixels(count, owner, x[won], y[won])
 
 
-class _Ground:
-    """The pixels that some detections hold, across frames."""
-
-    def __init__(self, cells: Detections, ids: Array) -> None:
-        owner, y, first, stop = cells.outlines.take(ids).unpacked()
-        row = cells.frame[ids][owner] << 34 | y << 17
-        self._firsts, self._stops = np.sort(row | first), np.sort(row | stop)
-
-    def covers(self, frame: Array, x: Array, y: Array) -> Array:
-        spot = frame << 34 | y << 17 | x
-        return np.searchsorted(self._firsts, spot, "right") > np.searchsorted(self._stops, spot, "right")
+def _covered(cells: Detections, ids: Array, spots: Array) -> Array:
+    """Which pixels, packed as frame, y and x, lie in these detections: more of their runs have begun than ended."""
+    owner, y, first, stop = cells.outlines.take(ids).unpacked()
+    row = cells.frame[ids][owner] << 34 | y << 17
+    return np.searchsorted(np.sort(row | first), spots, "right") > np.searchsorted(np.sort(row | stop), spots, "right")

@@ -6,9 +6,10 @@ and let areas, moments and overlaps be computed for a whole movie at once.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -16,7 +17,7 @@ import shapely
 from sctrack.arrays import Array, distinct, offsets, spans
 from sctrack.tracing import trace
 
-PAIRS_AT_ONCE = 20_000
+RUNS_AT_ONCE, PAIRS_AT_ONCE = 30_000, 4_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,32 +120,38 @@ class Outlines:
         seen = (y >= 0) & (y < height) & (first < stop)
         return Outlines.from_runs(len(self), owner[seen], y[seen], first[seen], stop[seen])
 
+    def blocks(self) -> Iterator[Outlines]:
+        """Successive slices, each small enough to be worked on within the processor's cache. At least one."""
+        cuts = distinct(np.searchsorted(self.starts, np.arange(RUNS_AT_ONCE, len(self.runs), RUNS_AT_ONCE)))
+        for begin, end in pairwise([0, *cuts.tolist(), len(self)]):
+            starts = self.starts[begin : end + 1]
+            yield Outlines(starts - starts[0], self.runs[starts[0] : starts[-1]])
+
     def moments(self) -> tuple[Array, Array, Array]:
         """Pixel counts, centroids (x, y), and covariances (xx, xy, yy) of the pixels taken as unit squares."""
-        owner, y, first, stop = self.unpacked()
-        length, x = (stop - first).astype(float), (first + stop - 1) / 2
-        area = np.bincount(owner, length, len(self))
+        table = np.concatenate([block._moments() for block in self.blocks()])
+        return table[:, 0].copy(), table[:, 1:3].copy(), table[:, 3:]
 
-        def mean(values: Array) -> Array:
-            return np.bincount(owner, length * values, len(self)) / np.maximum(area, 1)
+    def _moments(self) -> Array:
+        table, some = np.zeros((len(self), 6)), self.counts > 0
+        y, first, stop = self.runs.T.astype(float, order="C")
+        length, x = stop - first, (first + stop - 1) / 2
+        terms = length * np.array([np.ones(len(x)), x, y, x * x + length * length / 12, x * y, y * y + 1 / 12])
+        sums = np.add.reduceat(terms, self.starts[:-1][some], axis=1)
+        x, y, xx, xy, yy = sums[1:] / sums[0]
+        table[some] = np.column_stack([sums[0], x, y, xx - x * x, xy - x * y, yy - y * y])
+        return table
 
-        centre_x, centre_y = mean(x), mean(y)
-        dx, dy = x - centre_x[owner], y - centre_y[owner]
-        covariance = [mean(dx * dx + length * length / 12), mean(dx * dy), mean(dy * dy) + 1 / 12]
-        return area, np.stack([centre_x, centre_y], axis=1), np.stack(covariance, axis=1)
-
-    @cached_property
-    def covariance(self) -> Array:
-        return self.moments()[2]
-
-    @cached_property
     def pieces(self) -> Array:
         """The pieces of each outline less its holes: its runs, less the pairs of runs that touch across rows."""
+        return np.concatenate([block.counts - block._touching() for block in self.blocks()])
+
+    def _touching(self) -> Array:
         owner, y, first, stop = self.unpacked()
         row = owner << 34 | y << 17
         below = row + (1 << 17)
         touching = np.searchsorted(row | first, below | stop, "right") - np.searchsorted(row | stop, below | first)
-        return self.counts - np.bincount(owner, touching, len(self)).astype(np.int64)
+        return np.diff(offsets(touching)[self.starts])
 
     @cached_property
     def boxes(self) -> Array:

@@ -23,7 +23,7 @@ def part(cells: Detections, objects: Array, models: Array) -> tuple[Array, Outli
     for _ in range(SETTLING_TURNS + 1):
         claim = _deepest(pixels, owner, centre, spread, used)
         centre = (centre + group_mean(owner * MOST_PARTS + claim, pixels, used.size).reshape(centre.shape)) / 2
-    for row in np.flatnonzero(fused.pieces >= used.sum(axis=1)):
+    for row in np.flatnonzero(fused.pieces() >= used.sum(axis=1)):
         own = slice(*np.searchsorted(owner, [row, row + 1]))
         claim[own] = _by_piece(x[own], y[own], claim[own], used[row].sum())
 
@@ -41,10 +41,12 @@ def _ellipses(cells: Detections, fused: Outlines, models: Array) -> tuple[Array,
     area = np.where(used, cells.area[models], 1e-9)[..., None]
     centre = cells.position[models]
     centre = centre - (area * centre).sum(axis=1, keepdims=True) / area.sum(axis=1, keepdims=True)
-    spread = cells.outlines.take(models.ravel() % len(cells)).covariance.reshape(*models.shape, 3) + np.array([1, 0, 1])
+    spread = cells.outlines.take(models.ravel() % len(cells)).moments()[2].reshape(*models.shape, 3) + np.array(
+        [1, 0, 1]
+    )
 
     blind = used.sum(axis=1) < 2
-    xx, xy, yy = fused.covariance[blind].T
+    xx, xy, yy = fused.moments()[2][blind].T
     angle = np.arctan2(2 * xy, xx - yy) / 2
     half = np.sqrt(xx + yy)[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]) * 0.7
     centre[blind, 0], centre[blind, 1], spread[blind], used[blind] = half, -half, [1, 0, 1], np.arange(MOST_PARTS) < 2

@@ -5,6 +5,7 @@ import numpy as np
 from sctrack.arrays import Array
 from sctrack.graph import TrackGraph
 from sctrack.linking.learned.evidence import Links
+from sctrack.linking.learned.selection import emit
 
 LIKELY = 0.4
 MOST_DAUGHTERS = 4
@@ -25,6 +26,6 @@ def find(graph: TrackGraph, links: Links) -> Array:
 
 
 def apply(graph: TrackGraph, matches: Array, links: Links) -> None:
-    graph.link(links.a[matches], links.b[matches], "learned", links.chance[matches])
+    emit(graph, links, matches, "learned")
     made = np.flatnonzero((graph.parent[links.b] == links.a) & (graph.child_count[links.a] > 1))
-    graph.link(links.a[made], links.b[made], "division", links.chance[made] * links.division[made])
+    emit(graph, links, made, "division")

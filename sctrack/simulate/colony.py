@@ -22,6 +22,11 @@ CELL = np.dtype(
         ("spindle", complex),
         ("size", float),  # log area at mid-cycle
         ("flicker", float),
+        ("temper", float),  # how much more than others this lineage changes its shape
+        ("glitch", complex, 3),  # of this frame's outline: in size, in place and in elongation
+        ("quirks", float, 3),  # of this cell's mitosis: in the mother's area, the newborn's, and the stretch
+        ("brood", float),  # the same for sisters
+        ("clings_for", float),
         ("glow", float),  # log brightness
         ("age", float),
         ("cycle", float),
@@ -48,6 +53,8 @@ class Colony:
         cells["axis"] = culture.elongation * self._noise(count)
         cells["lumps"] = self._noise(cells["lumps"].shape)
         cells["size"] = rng.normal(0, culture.size_spread, count)
+        cells["temper"] = rng.lognormal(0, culture.bursts / 1.5, count)
+        cells["quirks"] = rng.normal(0, culture.mitosis.variety, (count, 3))
         cells["glow"] = rng.normal(0, 0.3, count)
         cells["cycle"] = self._cycles(count)
         cells["age"] = np.floor(rng.random(count) * cells["cycle"])
@@ -80,8 +87,9 @@ class Colony:
     @property
     def radii(self) -> Array:
         cells, look = self.cells, self.culture.mitosis
-        growth = np.log(2) * (np.sqrt(cells["age"] / cells["cycle"]) - 2 / 3)
-        mitosis = self.mitotic * np.log(look.mother_area) + self.newborn * np.log(look.daughter_area)
+        growth = np.log(self.culture.growth) * (np.sqrt(cells["age"] / cells["cycle"]) - 2 / 3)
+        mitosis = self.mitotic * (np.log(look.mother_area) + cells["quirks"][:, 0])
+        mitosis += self.newborn * (np.log(look.daughter_area) + cells["quirks"][:, 1])
         dying = np.clip(1 - cells["death_in"] / 3, 0, 1) * np.log(self.culture.fading)
         return np.exp((cells["size"] + cells["flicker"] + growth + mitosis + dying) / 2)
 
@@ -90,9 +98,14 @@ class Colony:
         """Each cell's axis and lumps as they look now."""
         cells, look = self.cells, self.culture.mitosis
         own = 1 - look.rounding * np.maximum(self.mitotic, self.newborn)
-        stretch = look.stretch * self.mitotic**3 + min(look.stretch, 0) * self.newborn**2
+        stretch = (look.stretch + 2 * cells["quirks"][:, 2]) * self.mitotic**3 + min(look.stretch, 0) * self.newborn**2
         lumps = cells["lumps"] * (own * self.culture.lumpiness)[:, None]
-        return cells["axis"] * own + stretch * cells["pace"] ** 0.3 * cells["spindle"] ** 2, lumps
+        return cells["axis"] * own + stretch * cells["spindle"] ** 2, lumps
+
+    def nearest(self, count: int) -> Array:
+        """For each cell, herself and then her nearest neighbours, or -1."""
+        frame, points = np.zeros(len(self.cells)), np.column_stack([self.cells["at"].real, self.cells["at"].imag])
+        return Neighbours(frame, points).nearest(frame, points, count + 1)[1]
 
     def _noise(self, shape: int | tuple[int, ...]) -> Array:
         return (self.rng.normal(size=shape) + 1j * self.rng.normal(size=shape)) / np.sqrt(2)
@@ -113,10 +126,14 @@ class Colony:
     def _change_shape(self) -> None:
         cells, culture, count = self.cells, self.culture, len(self.cells)
         kept = 1 - culture.plasticity
-        fresh = np.sqrt(1 - kept**2) * self.rng.lognormal(-0.1, 0.4, count)
+        fresh = np.sqrt(1 - kept**2) * self.rng.lognormal(-0.1, 0.4, count) * cells["temper"]
         cells["axis"] = kept * cells["axis"] + fresh * culture.elongation * self._noise(count)
         cells["lumps"] = kept * cells["lumps"] + fresh[:, None] * self._noise(cells["lumps"].shape)
         cells["flicker"] = 0.7 * cells["flicker"] + culture.flicker * self.rng.standard_t(3, count).clip(-7, 7) * 0.75
+        hard = cells["temper"] ** 2 * (1 + 5 * np.maximum(self.mitotic, self.newborn))
+        badly = self.rng.random(count) < culture.glitches * hard
+        cells["glitch"] *= (self.rng.random(count) < 0.35)[:, None]
+        cells["glitch"][badly] = self._noise((badly.sum(), 3)) * [0.7, 0.4, 0.6] - [0.15, 0, 0]
         cells["glow"] = 0.99 * cells["glow"] + self.rng.normal(0, 0.04, count)
 
     def _move(self) -> None:
@@ -138,9 +155,15 @@ class Colony:
         count, turn = len(born), (np.arange(len(born)) - (np.cumsum(brood) - brood)[mother]) / brood[mother]
         born["spindle"] *= np.exp(2j * np.pi * turn + 1j * rng.normal(0, 0.25, len(brood))[mother])
         apart = look.separation / 2 * rng.lognormal(0, 0.2, len(brood))[mother] * np.exp(born["size"] / 2)
+        clings_for = (rng.exponential(look.clinging, len(brood)) * (rng.random(len(brood)) < 0.6))[mother]
+        born["brood"], born["clings_for"] = rng.random(len(brood))[mother], clings_for
+        born["quirks"] = rng.normal(0, look.variety, (len(brood), 3))[mother]
+        apart = np.where(clings_for > 1, np.minimum(apart, 0.6 * np.exp(born["size"] / 2)), apart)
         born["at"] += apart * born["spindle"] * rng.lognormal(0, 0.15, count)
         born["velocity"] = born["spindle"] * rng.random(count)
-        born["size"] = 0.8 * born["size"] + rng.normal(0, look.asymmetry, count) + np.log(2 / brood[mother])
+        born["size"] = (
+            0.8 * born["size"] + rng.normal(0, look.asymmetry, count) + np.log(2 * look.lasting_area / brood[mother])
+        )
         born["axis"] = (born["axis"] + self.culture.elongation * self._noise(count)) / np.sqrt(2)
         born["lumps"] = self._noise(born["lumps"].shape)
         born["age"], born["cycle"] = 0, self._cycles(count)
@@ -151,13 +174,15 @@ class Colony:
 
     def _push(self) -> None:
         at, culture, radii = self.cells["at"], self.culture, self.radii
-        frame, points = np.zeros(len(at)), np.column_stack([at.real, at.imag])
-        a, b = pairs_among(Neighbours(frame, points).nearest(frame, points, 7)[1])
+        a, b = pairs_among(self.nearest(6))
         apart = at[b] - at[a] + 1e-9
         direction, axis = apart / abs(apart), self.shapes[0]
         girth = sum(radii[i] * np.exp((axis[i] / direction**2).real / 2.5) for i in (a, b))
         squeeze = culture.spacing * girth - abs(apart)
         force = direction * np.where(squeeze > 0, squeeze / 4, culture.adhesion * squeeze * (squeeze > -1.5) / 10)
+        cells = self.cells
+        clinging = (cells["brood"][a] == cells["brood"][b]) & (cells["age"][a] + 1 < cells["clings_for"][a])
+        force = np.where(clinging, direction * ((0.55 + 0.35 * cells["brood"][a]) * girth - abs(apart)) / 4, force)
         np.add.at(at, b, force)
         np.subtract.at(at, a, force)
         for inside, margin, size in (

@@ -12,8 +12,11 @@ class Mitosis:
     rounding: float = 0.7  # how much of her own shape she loses
     stretch: float = 0.3  # her last elongation along the spindle; negative for a metaphase plate across it
     daughter_area: float = 0.85  # a newborn's area, over half her mother's before mitosis
+    lasting_area: float = 1.0  # a daughter's area at mid-cycle, over her mother's
     separation: float = 2.0  # between the newborn sisters' centres
     asymmetry: float = 0.08  # the spread of the sisters' log areas
+    variety: float = 0.1  # the spread, between divisions, of the log areas above and of the stretch
+    clinging: float = 0.0  # how long sisters stay pressed together, on average
     restlessness: float = 1.5  # speed around mitosis, over the usual speed
     brightness: float = 1.3  # brightness around mitosis, over the usual brightness
     tripolar: float = 0.0  # the share of divisions that give three daughters
@@ -28,6 +31,7 @@ class Culture:
     radius: float = 9  # pixels
     cycle_frames: float = 60  # math.inf for cells that never divide
     cycle_spread: float = 0.15
+    growth: float = 2.0  # a cell's area at the end of her cycle, over that at its start
     death: float = 0.001  # per cell and frame
     arrival: float = 0.0  # of new cells from out of focus, per cell and frame
     fading: float = 0.6  # a dying cell's last area, over its area before
@@ -49,6 +53,8 @@ class Culture:
     elongation: float = 0.3  # the usual log ratio of the axes
     lumpiness: float = 0.04
     plasticity: float = 0.05  # the share of its shape that a cell forgets in a frame
+    glitches: float = 0.0  # the chance that an outline is drawn badly: too small, too large or lopsided
+    huddling: float = 0.0  # a pair closer than this share of their summed radii looks like one shape, cut in two
     reach: float = 1.0  # above 1, cells spread into free ground, as in a packed tissue
     seams: bool = False  # whether a line of background separates cells that touch
 

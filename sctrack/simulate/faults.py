@@ -22,6 +22,7 @@ class Faults:
     lasting: float = 0.2  # the chance that a fault is still there in the next frame
     mitotic: float = 1.0  # how many times likelier a cell is to be missed in the frames around a division
     uneven: float = 0.0  # the spread, between tracks, of the log chance of being missed
+    seam: float = 0.0  # pixels of background between the pieces of a cut cell
     specks: float = 0.5  # the share of false objects that are small, not copies of cells
 
 
@@ -49,7 +50,7 @@ def spoil(truth: TrackGraph, faults: Faults, rng: np.random.Generator) -> Spoilt
     owner, x, y = cells.outlines.take(fused).pixels()
     parts = [
         cells.take(whole),
-        _like(cells, np.repeat(cut, 2), _halves(cells.take(cut), rng)),
+        _like(cells, np.repeat(cut, 2), _halves(cells.take(cut), faults.seam, rng)),
         _like(cells, heads, Outlines.from_pixels(len(heads), joined[owner], x, y)),
         _false_objects(truth, faults, rng),
     ]
@@ -73,14 +74,15 @@ def _like(cells: Detections, ids: Array, outlines: Outlines) -> Detections:
     return replace(Detections.from_outlines(cells.frame[ids], 0, outlines), measurements=measurements)
 
 
-def _halves(cells: Detections, rng: np.random.Generator) -> Outlines:
+def _halves(cells: Detections, seam: float, rng: np.random.Generator) -> Outlines:
     owner, x, y = cells.outlines.pixels()
     angle = rng.uniform(0, 2 * np.pi, len(cells))[owner]
     along = (x - cells.position[owner, 0]) * np.cos(angle) + (y - cells.position[owner, 1]) * np.sin(angle)
     spread = np.sqrt(group_mean(owner, along[:, None] ** 2, len(cells)))[:, 0]
-    beyond = along > (spread * rng.uniform(0, 0.8, len(cells)))[owner]
-    beyond = np.where(np.bincount(owner, beyond)[owner] > 0, beyond, along > 0)
-    return Outlines.from_pixels(2 * len(cells), 2 * owner + beyond, x, y)
+    past = along - (spread * rng.uniform(0, 0.8, len(cells)))[owner]
+    past = np.where(np.bincount(owner, past > 0)[owner] > 0, past, along)
+    kept = (past > 0) | (past <= -np.minimum(seam, spread[owner] / 2))
+    return Outlines.from_pixels(2 * len(cells), (2 * owner + (past > 0))[kept], x[kept], y[kept])
 
 
 def _fuse(truth: TrackGraph, able: Array, struck: Array, rng: np.random.Generator) -> Array:

@@ -9,7 +9,6 @@ from sctrack.detections import Detections
 from sctrack.graph import TrackGraph
 from sctrack.linking.learned.features import Problem
 from sctrack.linking.learned.scene import Scene
-from sctrack.methods import run
 from sctrack.outlines import Outlines
 from sctrack.simulate.faults import Spoilt, spoil
 from sctrack.training.variety import random_faults
@@ -52,19 +51,6 @@ def example(truth: TrackGraph, rng: np.random.Generator) -> Example | None:
     return Example(problem, links, cells, (cell[a] == cell[b]) & (holds[a] == 1) & (holds[b] == 1))
 
 
-def excerpt(truth: TrackGraph, rng: np.random.Generator, detections: int) -> TrackGraph:
-    """A run of frames from a real movie, perhaps only every second or third."""
-    movie = truth.movie
-    every = rng.integers(1, min(movie.frames // 10, 4) + 1)
-    frames = min(max(detections * movie.frames // len(truth), 7), movie.frames // every)
-    first = rng.integers(movie.frames - (frames - 1) * every)
-    frame, between = np.divmod(truth.detections.frame - first, every)
-    kept = (between == 0) & (frame >= 0) & (frame < frames)
-    parent = np.append(np.cumsum(kept) - 1, -1)[nearest_ancestor(truth.parent, kept)[kept]]
-    cells = replace(truth.detections.take(np.flatnonzero(kept)), frame=frame[kept], measurements={})
-    return run(replace(movie, detections=cells, frames=frames, imported_parent=parent), "imported")
-
-
 def _with_some_evidence(truth: TrackGraph, spoilt: Spoilt, rng: np.random.Generator) -> Detections:
     """Some movies come with an image, some with classes, and some as bare points."""
     cells, count = spoilt.detections, len(spoilt.detections)
@@ -79,7 +65,7 @@ def _with_some_evidence(truth: TrackGraph, spoilt: Spoilt, rng: np.random.Genera
         noise = rng.standard_t(3, count) * rng.uniform(0, 0.1)
         measurements["mean_1"] = cells.measurements["mean_1"] ** rng.uniform(0, 1.2) * np.exp(noise.clip(-1, 1))
     cells = replace(cells, raw_class=classes, measurements=measurements)
-    if rng.random() < 0.07:
+    if rng.random() < 0.1:
         area = cells.area if rng.random() < 0.3 else np.full(count, np.nan)
         return replace(cells, outlines=Outlines.none(count), area=area)
     return cells

@@ -76,7 +76,7 @@ def fit(examples: Sequence[Example], steps: int, rng: np.random.Generator) -> di
         schedule.step()
         recent.append(loss.item())
         if step % 500 == 0:
-            logging.getLogger(__name__).warning("step %d of %d: loss %.4f", step, steps, np.mean(recent[-500:]))
+            logging.getLogger(__name__).info("step %d of %d: loss %.4f", step, steps, np.mean(recent[-500:]))
     return {name: weight.detach().numpy() for name, weight in learner.weights.items()}
 
 

@@ -27,7 +27,9 @@ class Contacts:
         position, outlines = scene.cells.position, scene.cells.outlines
         push, apart = max(0.15 * scene.radius, 2), position[b] - position[a]
         pushed = outlines.overlap(a, b, np.rint(push * apart / (length(apart)[:, None] + 1e-9)).astype(np.int32))
-        a, b, apart, pushed = (column[pushed > 0] for column in (a, b, apart, pushed))
+        touching = np.flatnonzero(pushed)
+        touching = touching[outlines.overlap(a[touching], b[touching]) == 0]  # polygons that overlap were not cut apart
+        a, b, apart, pushed = (column[touching] for column in (a, b, apart, pushed))
         seam = sum(outlines.overlap(a, b, np.broadcast_to(side, (len(a), 2))) for side in SIDES)
         diameter = 2 * scene.radius * np.minimum(scene.girth[a], scene.girth[b])
 

@@ -47,7 +47,7 @@ class Beliefs:
         before, after = self.past.best.first[self.a], self.future.best.first[self.b]
         return [before, after, self.future.best.other(), self.past.best.other()]
 
-    def link_features(self) -> Array:
+    def link_features(self) -> list[Array]:
         scene, a, b = self.problem.scene, self.a, self.b
         flow = (self.future.flow[a] + self.past.flow[b]) / 2
         stray = abs(self.velocity - flow) * np.sqrt(self.gap)
@@ -55,13 +55,12 @@ class Beliefs:
         usual = (stray[sure].sum() + scene.step) / (sure.sum() + 1) + 0.02
         own = [2 * self.link - 1, self.division, log_ratio(stray, usual), np.log(usual / scene.step)]
         before, after, sister, partner = self.adjacent
-        return np.hstack(
-            [
-                columns(own + self._trend(self.past, a, b, before) + self._trend(self.future, b, a, after), len(a)),
-                self._fork(self.past, self.future, sister, flow, self.division),
-                self._fork(self.future, self.past, partner, -flow, 1 - self.division),
-            ]
-        )
+        own += self._trend(self.past, a, b, before) + self._trend(self.future, b, a, after)
+        return [
+            columns(own, len(a)),
+            self._fork(self.past, self.future, sister, flow, self.division),
+            self._fork(self.future, self.past, partner, -flow, 1 - self.division),
+        ]
 
     def cell_features(self) -> Array:
         values = [column for side in (self.past, self.future) for column in (side.chance, side.total, *side.chain)]

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -17,8 +16,13 @@ from sctrack.linking.learned.network import CELL_VERDICTS, Network
 from sctrack.linking.learned.scene import Scene
 from sctrack.progress import progress
 
+WEIGHTS = Path(__file__).with_name("weights.npz")
+
 # A long movie is weighed in overlapping stretches, which keeps time and memory linear.
 STRETCH_DETECTIONS, STRETCH_FRAMES, OVERLAP_FRAMES = 100_000, 60, 10
+
+# The last round alone is too sure of itself on real cells. A link that took several rounds to settle is riskier.
+ROUND_WEIGHTS = (0.1, 0.15, 0.2, 0.25, 0.3)
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Links:
     b: Array
     chance: Array  # that a is b's parent
     division: Array  # and, if so, that she divided between them
+    confidence: Array  # the chance, tempered by what earlier rounds thought and by doubts about either outline
 
 
 @dataclass(frozen=True)
@@ -50,23 +55,27 @@ class Evidence:
 
 @cache
 def trained_network() -> Network:
-    with files(__package__).joinpath("weights.npz").open("rb") as file:
-        return Network({name: weight.astype(np.float32) for name, weight in np.load(file).items()})
+    with np.load(WEIGHTS) as weights:
+        return Network({name: weight.astype(np.float32) for name, weight in weights.items()})
 
 
 def weigh(graph: TrackGraph) -> Evidence:
     network, frame, nothing = trained_network(), graph.detections.frame, np.zeros(0, np.int64)
     ids = np.flatnonzero(graph.kept)
     ids = ids[np.argsort(frame[ids], kind="stable")]
-    links, cuts = [Links(nothing, nothing, nothing, nothing)], [Cuts(nothing, nothing, nothing)]
+    links, cuts = [Links(nothing, nothing, nothing, nothing, nothing)], [Cuts(nothing, nothing, nothing)]
     verdicts = np.zeros((len(graph), len(CELL_VERDICTS)), np.float32)
     for seen, own in progress(list(_stretches(ids, frame[ids])), "Linking"):
         problem = Problem.of(Scene(graph.detections.take(seen), graph.movie.width, graph.movie.height))
-        last = deque(network.rounds(problem), maxlen=1)[0]
+        opinion = np.zeros(len(problem.a), np.float32)
+        for weight, last in zip(ROUND_WEIGHTS, network.rounds(problem), strict=True):
+            opinion[last.links] += weight * last.beliefs.link
         of_cells, of_contacts = map(network.chances, network.verdicts(last))
         beliefs, contacts = last.beliefs, problem.contacts
         verdicts[seen[own]], i, j = of_cells[own], own[beliefs.b], own[contacts.a]
-        links.append(Links(seen[beliefs.a[i]], seen[beliefs.b[i]], beliefs.link[i], beliefs.division[i]))
+        sound = 1 - of_cells[:, :2].max(axis=1)  # neither false nor fused
+        confidence = np.minimum(opinion[last.links], 1) * np.minimum(sound[beliefs.a], sound[beliefs.b])
+        links.append(Links(seen[beliefs.a[i]], seen[beliefs.b[i]], beliefs.link[i], beliefs.division[i], confidence[i]))
         cuts.append(Cuts(seen[contacts.a[j]], seen[contacts.b[j]], of_contacts[j]))
     return Evidence(_joined(links), _joined(cuts), **dict(zip(CELL_VERDICTS, verdicts.T, strict=True)))
 

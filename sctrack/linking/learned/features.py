@@ -35,9 +35,8 @@ class Problem:
         partner = np.append(np.tile(np.arange(len(contacts.a)), 2), -1)[Podium(ends, likeness, len(scene)).first]
         touching = _contact_features(scene, contacts)
         cells = np.hstack([_cell_features(scene), padded(touching[:, :3])[partner]])
-        return cls(
-            scene, a, b, contacts, partner, cells, _link_features(scene, a, b), touching, _movie_features(scene, cells)
-        )
+        links = np.ascontiguousarray(_link_features(scene, a, b))
+        return cls(scene, a, b, contacts, partner, cells, links, touching, _movie_features(scene, cells))
 
 
 def columns(values: Sequence[Array | float], count: int) -> Array:
@@ -64,7 +63,7 @@ def _cell_features(scene: Scene) -> Array:
     to_last_cell = np.minimum(low - low.min(axis=0), high.max(axis=0) - high).min(axis=1) / scene.radius
     towards = np.where(around >= 0, scene.at[around] - scene.at[:, None], 0)
     hollow = np.log(np.maximum(hollowness(scene.area, scene.covariance), 0) + 0.02)
-    pieces = cells.outlines.pieces
+    pieces = cells.outlines.pieces()
     return columns(
         [
             2 * scene.size,

@@ -8,18 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from sctrack.arrays import Array
+from sctrack.arrays import Array, offsets
 from sctrack.linking.learned.context import Beliefs
 from sctrack.linking.learned.features import Problem, columns, padded
 
 ROUNDS = 5
 HOPELESS = 0.004
 CELL_VERDICTS = ("false", "fused", "missed_before", "missed_after")
-ROWS_AT_ONCE = 2048  # keeps a layer's input in the processor's cache
+ROWS_AT_ONCE = 512  # keeps a layer's input in the processor's cache
 
 type Tensor = Any  # a numpy array here, and an array that tracks gradients in training
 type Gathered = tuple[Tensor, Array | None]  # a table, and which of its rows to take, where -1 gives zeros
@@ -48,7 +49,8 @@ class Network:
             beliefs = Beliefs(problem, problem.a[links], problem.b[links], *self.chances(logits).T.copy())
             yield Round(links, logits, state, beliefs)
             if number < ROUNDS:
-                inputs = [(state, None), (problem.link_features, links), (beliefs.link_features(), None)]
+                inputs = [(state, None), (problem.link_features, links)]
+                inputs += [(table, None) for table in beliefs.link_features()]
                 inputs += [(state, adjacent) for adjacent in beliefs.adjacent]
                 output = self.layers(f"round{number}", inputs, _movie(beliefs))
                 logits, state = output[:, :2], state + output[:, 2:]
@@ -72,12 +74,19 @@ class Network:
         first, from_movie, second, third, *biases = (self.weights[f"{name}.{part}"] for part in range(7))
         bias, count = biases[0] + movie @ from_movie, len(inputs[0][0] if inputs[0][1] is None else inputs[0][1])
         tables = {id(table): padded(np.ascontiguousarray(table)) for table, rows in inputs if rows is not None}
-        output = np.empty((count, third.shape[1]), np.float32)
+        edges = offsets(np.array([table.shape[1] for table, _ in inputs]))
+        output, side_by_side = (
+            np.empty((count, third.shape[1]), np.float32),
+            np.empty((ROWS_AT_ONCE, len(first)), np.float32),
+        )
         for start in range(0, count, ROWS_AT_ONCE):
-            block = slice(start, start + ROWS_AT_ONCE)
-            x = np.hstack([t[block] if rows is None else tables[id(t)].take(rows[block], axis=0) for t, rows in inputs])
-            x = np.maximum(x @ first + bias, 0)
-            x = np.maximum(x @ second + biases[1], 0)
+            block, x = slice(start, start + ROWS_AT_ONCE), side_by_side[: count - start]
+            for (table, rows), (left, right) in zip(inputs, pairwise(edges), strict=True):
+                x[:, left:right] = table[block] if rows is None else tables[id(table)].take(rows[block], axis=0)
+            for weight, shift in ((first, bias), (second, biases[1])):
+                x = x @ weight
+                x += shift
+                np.maximum(x, 0, out=x)
             output[block] = x @ third + biases[2]
         return output
 

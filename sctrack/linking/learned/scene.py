@@ -69,7 +69,7 @@ class Scene:
     @cached_property
     def covariance(self) -> Array:
         disc = self.area[:, None] / (4 * np.pi) * [1, 0, 1]
-        return np.where(self.outlined[:, None], self.cells.outlines.covariance, disc)
+        return np.where(self.outlined[:, None], self.cells.outlines.moments()[2], disc)
 
     @cached_property
     def axis(self) -> Array:

@@ -22,4 +22,4 @@ def favourites(links: Links, among: Array, detections: int) -> Array:
 
 
 def emit(graph: TrackGraph, links: Links, chosen: Array, rule: str) -> None:
-    graph.link(links.a[chosen], links.b[chosen], rule, links.chance[chosen])
+    graph.link(links.a[chosen], links.b[chosen], rule, links.confidence[chosen])

@@ -33,7 +33,7 @@ TIMED = """async () => {
   const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   const began = %s;
   while (!(%s)) {
-    if (performance.now() - began > 120000) throw new Error("it never showed");
+    if (performance.now() - began > 60000) throw new Error("it never showed");
     await new Promise(requestAnimationFrame);
   }
   await new Promise(requestAnimationFrame);
@@ -65,8 +65,8 @@ def visit(page, url, name, graph):
     for frame in range(151, 156):
         yield "frame step", timed(page, "press('ArrowRight')", f"data('.movie canvas').frame === '{frame}'")
 
-    page.goto(f"{url}#/lineages?e={name}&cell={graph.tracks[int(graph.tracks.length.argmax()) + 1][5]}")
-    page.locator(".facts").wait_for()
+    cell = graph.tracks[int(graph.tracks.length.argmax()) + 1][5]
+    timed(page, f"location.hash = '#/lineages?e={name}&cell={cell}'", f"text('.facts dd').startsWith('{cell},')")
     unlinking = "const old = data('.column').revision; press('u')"
     redrawn = "data('.column').revision !== old && data('.movie canvas').revision !== old"
     yield "correction", timed(page, unlinking, redrawn)

@@ -46,7 +46,7 @@ def test_each_kind_is_stored_listed_and_undone(sctrack, store, options, tracks):
 
 def test_a_query_touches_only_this_experiment(sctrack, store):
     untouched = store.entry("other")
-    cypher = "MATCH (d:Detection) WHERE (d.experiment = 'one' AND d.id = 2) OR (d.experiment = 'other' AND d.id = 3) RETURN d"
+    cypher = "MATCH (d:Detection) WHERE d.id = CASE d.experiment WHEN 'one' THEN 2 ELSE 3 END RETURN d"
     trial = sctrack("edit", "one", "--reject", cypher, "--dry-run", "--format", "json")
     assert [row["id"] for row in json.loads(trial.stdout)] == [2]
     assert not store.load("one").corrections

@@ -3,6 +3,7 @@
 entries.py   writes a decision down, in words that outlive the tracker's result
 finder.py    finds the detections that an entry names, in a result that may differ from the one it was made on
 draft.py     changes links, and rebuilds the tracks around each change
+filling.py   fills the gaps that those changes leave
 log.py       replays the log
 """
 

@@ -14,12 +14,13 @@ ORPHANED = "orphaned"  # the reason of a filled detection whose gap is gone
 class Draft:
     def __init__(self, graph: TrackGraph) -> None:
         self.graph = graph
-        self.parent, self.reason = graph.parent.copy(), graph.rejected.copy()
-        self.frame, self.filled = graph.detections.frame, graph.origin == "filled"
+        self.parent: list[int] = graph.parent.tolist()  # lists are quicker than arrays, one item at a time
+        self.filled: list[bool] = (graph.origin == "filled").tolist()
+        self.frame, self.reason = graph.detections.frame, graph.rejected.copy()
         self.fates = dict(graph.fates)
         self.decided: set[int] = set()  # the children of the edges that corrections made or confirmed
-        self._by_parent = np.argsort(self.parent, kind="stable")
-        self._starts = offsets(np.bincount(self.parent + 1, minlength=len(graph) + 1))[1:]
+        self._by_parent = np.argsort(graph.parent, kind="stable")
+        self._starts = offsets(np.bincount(graph.parent + 1, minlength=len(graph) + 1))[1:]
         self._children: dict[int, list[int]] = {}
 
     def children(self, detection: int) -> list[int]:
@@ -32,7 +33,7 @@ class Draft:
         path = []
         while detection >= 0 and self.frame[detection] > self.frame[ancestor]:
             path.append(detection)
-            detection = int(self.parent[detection])
+            detection = self.parent[detection]
         return path if detection == ancestor else []
 
     def connect(self, parent: int, children: Sequence[int]) -> None:
@@ -69,7 +70,7 @@ class Draft:
             self.cut(child)
         self.fates[detection] = fate
 
-    def remove(self, ids: Collection[int], reason: str = RULE) -> None:
+    def remove(self, ids: Collection[int]) -> None:
         """Reject detections, and bridge their tracks. The daughters of a track removed whole get no new mother."""
         going = {i for i in ids if not self.reason[i]}
         for detection in list(going):
@@ -90,7 +91,7 @@ class Draft:
         for child, anchor in bridges:
             if anchor < 0:
                 self.cut(child)
-        self.reason[list(ids)] = reason
+        self.reason[list(ids)] = RULE
 
     def substitute(self, old: int, new: int) -> None:
         """Give one detection's place in its track to another of the same frame, which has none."""
@@ -98,46 +99,49 @@ class Draft:
         for child in list(self.children(old)):
             self._set_parent(child, new)
             self.decided.add(child)
-        self._set_parent(new, int(self.parent[old]))
+        self._set_parent(new, self.parent[old])
         self._set_parent(old, -1)
         self.decided.add(new)
         if old in self.fates:
             self.fates[new] = self.fates.pop(old)
 
     def finished(self) -> TrackGraph:
-        graph = self.graph.copy()
-        graph.unlink(np.flatnonzero(self.parent != graph.parent))
+        graph, parent = self.graph.copy(), np.array(self.parent, np.int64)
+        graph.unlink(np.flatnonzero(parent != graph.parent))
         changed = np.flatnonzero(self.reason != graph.rejected)
         for reason in set(self.reason[changed]):
             ids = changed[self.reason[changed] == reason]
-            graph.reject(ids, reason) if reason else graph.restore(ids)
+            if reason:
+                graph.reject(ids, reason)
+            else:
+                graph.restore(ids)
         decided = np.array([child for child in sorted(self.decided) if self.parent[child] >= 0], np.int64)
-        graph.link(self.parent[decided], decided, RULE)
+        graph.link(parent[decided], decided, RULE)
         graph.fates = self.fates
         return graph
 
     def _set_parent(self, child: int, parent: int) -> None:
         if self.parent[child] >= 0:
-            self.children(int(self.parent[child])).remove(child)
+            self.children(self.parent[child]).remove(child)
         self.parent[child] = parent
         if parent >= 0:
             self.children(parent).append(child)
 
     def _relink(self, child: int, parent: int) -> None:
         """Change a parent, and drop the filled detections that led only to this child."""
-        left = int(self.parent[child])
+        left = self.parent[child]
         self._set_parent(child, parent)
         while left >= 0 and self.filled[left] and not self.children(left):
-            self.reason[left], above = ORPHANED, int(self.parent[left])
+            self.reason[left], above = ORPHANED, self.parent[left]
             self._set_parent(left, -1)
             left = above
 
     def _filled_beside(self, detection: int) -> set[int]:
         """The filled detections that were guessed from this one, short of a filled mother that has other daughters."""
-        found, above = set(), int(self.parent[detection])
+        found, above = set(), self.parent[detection]
         while above >= 0 and self.filled[above] and len(self.children(above)) == 1:
             found.add(above)
-            above = int(self.parent[above])
+            above = self.parent[above]
         below = [detection]
         while below:
             filled = [child for child in self.children(below.pop()) if self.filled[child]]
@@ -147,7 +151,7 @@ class Draft:
 
     def _anchor(self, detection: int, going: set[int], divisions: int) -> int:
         """The nearest ancestor that stays, unless more divisions than these lie between."""
-        while (detection := int(self.parent[detection])) >= 0:
+        while (detection := self.parent[detection]) >= 0:
             divisions -= len(self.children(detection)) > 1
             if divisions < 0 or detection not in going:
                 break

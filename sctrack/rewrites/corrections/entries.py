@@ -94,7 +94,7 @@ def _ends(graph: TrackGraph, kind: str, ids: list[int]) -> list[int]:
 def _seen_before(graph: TrackGraph, detection: int) -> int:
     while graph.origin[detection] == "filled":
         if graph.parent[detection] < 0:
-            raise DataError(f"detection {detection} was filled in, and follows no cell that was seen")
+            raise DataError(f"detection {detection} was filled in before its cell was seen: it can only be rejected")
         detection = int(graph.parent[detection])
     return detection
 
@@ -102,7 +102,7 @@ def _seen_before(graph: TrackGraph, detection: int) -> int:
 def _seen_after(graph: TrackGraph, detection: int) -> list[int]:
     seen = _seen_children(graph, detection) if graph.origin[detection] == "filled" else [detection]
     if not seen:
-        raise DataError(f"detection {detection} was filled in, and leads to no cell that was seen")
+        raise DataError(f"detection {detection} was filled in after its cell was last seen: it can only be rejected")
     return seen
 
 

@@ -67,7 +67,8 @@ class Finder:
             raise Lapsed(f"{name_of(cell)} is no longer there")
         taken = [i for i in found if self._meant.get(i) == cell]
         free = [i for i in found if i not in self._meant]
-        one = self._nearest(taken or free or found, self._position(other))
+        tracked = [i for i in free if not self.draft.reason[i]]
+        one = self._nearest(taken or tracked or free or found, self._position(other))
         earlier = self._meant.get(one, cell)
         if isinstance(cell, int) and isinstance(earlier, int) and earlier != cell and cell in self._sources_of(one):
             self._take_back(one, earlier)  # the log treats two pieces that the tracker rejoined as two cells
@@ -82,7 +83,7 @@ class Finder:
         sources, draft = self._sources_of(repaired), self.draft
         reason = draft.reason[repaired]
         draft.substitute(repaired, heir)
-        draft.remove({i for source in sources for i in self._repairs.pop(source, [])}, RULE)
+        draft.remove({i for source in sources for i in self._repairs.pop(source, [])})
         draft.reason[sources] = RULE if reason == RULE else ""
         draft.reason[heir] = ""
 

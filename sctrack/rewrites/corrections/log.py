@@ -4,12 +4,10 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from sctrack.graph import TrackGraph
-from sctrack.rewrites import gaps
-from sctrack.rewrites.corrections.draft import RULE, Draft
+from sctrack.rewrites.corrections.draft import Draft
 from sctrack.rewrites.corrections.entries import Cell, Correction, Place, name_of
+from sctrack.rewrites.corrections.filling import fill_gaps
 from sctrack.rewrites.corrections.finder import Finder, Lapsed, Neighbourhood
 
 
@@ -30,9 +28,9 @@ def replay(result: TrackGraph, corrections: Sequence[Correction]) -> Replayed:
         except Lapsed as why:
             lapsed[entry["id"]] = str(why)
     graph = draft.finished()
-    new = _fill_gaps(graph)
+    new = fill_gaps(graph)
     lapsed |= _set_classes(graph, finder, [entry for entry in corrections if entry["kind"] == "class"])
-    for detection in new:  # in time order along each gap
+    for detection in new:
         graph.classes[detection] = graph.classes[detection] or graph.classes[graph.parent[detection]]
     unwanted = [cell for entry in corrections if entry["kind"] == "reject" for cell in entry["cells"] if _filled(cell)]
     return Replayed(_without_filled(graph, unwanted) if unwanted else graph, lapsed)
@@ -73,16 +71,6 @@ def _change_links(draft: Draft, finder: Finder, entry: Correction) -> None:
             for cell, some in zip(cells, found, strict=True):
                 if not some and not ids.issuperset(finder.all(cell)):
                     raise Lapsed(f"{name_of(cell)} is no longer parted from its neighbour")
-
-
-def _fill_gaps(graph: TrackGraph) -> range:
-    """Only the gaps that corrections made: any other is there because the method left it."""
-    after, count = gaps.find(graph), len(graph)
-    after = after[graph.rule[after] == RULE]
-    gaps.apply(graph, after, gaps.slide)
-    linked = np.concatenate([after, np.arange(count, len(graph))])
-    graph.link(graph.parent[linked], linked, RULE)
-    return range(count, len(graph))
 
 
 def _set_classes(graph: TrackGraph, finder: Finder, entries: list[Correction]) -> dict[str, str]:

@@ -9,8 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sctrack.errors import DataError
+from sctrack.experiment import Experiment
+from sctrack.info import Info
 from sctrack.rewrites import gaps
 from sctrack.rewrites.corrections import KINDS, new_entry
+from sctrack.simulate import Culture, Faults, simulate
 from tests.squares import Lanes
 
 MOVIE = Lanes("a b c", "ab c d", "a b c d", "b cd", "a b c d", "a c d")
@@ -30,7 +33,7 @@ def any_result(seed):
         parents = np.flatnonzero(graph.kept & (frame < frame[child]) & (frame >= frame[child] - 3))
         if len(parents) and random.random() < 0.85:
             graph.link(random.choice(parents), child, "overlap", 0.5)
-    gaps.apply(graph, gaps.find(graph), gaps.slide)
+    gaps.apply(graph, gaps.find(graph), gaps.hold)
     return graph
 
 
@@ -46,11 +49,6 @@ def corrections_of(experiment, seed, count=12):
         with suppress(DataError):
             experiment = experiment.corrected(new_entry(graph, str(kind), list(ids), "M"))
             yield experiment
-
-
-def seen_children(graph, detection):
-    children = np.flatnonzero(graph.parent == detection)
-    return [i for c in children for i in (seen_children(graph, c) if graph.origin[c] == "filled" else [c])]
 
 
 def ancestors(graph, detection):
@@ -69,9 +67,8 @@ def assert_sound(experiment):
         assert not graph.kept[list(graph.sources[derived])].any()
 
 
-def assert_last_holds(experiment):
-    graph, entry = experiment.graph, experiment.corrections[-1]
-    cells = entry["cells"]
+def assert_holds(experiment, entry):
+    graph, cells = experiment.graph, entry["cells"]
     if entry["id"] in experiment.lapsed or not all(isinstance(cell, int) for cell in cells):
         return
     if entry["kind"] == "reject":
@@ -99,7 +96,7 @@ def test_each_correction_holds_and_leaves_a_sound_graph_on_any_result(first, sec
     for experiment in corrections_of(replace(MOVIE.experiment(), result=any_result(first)), log):
         for each in (experiment, replace(experiment, result=other)):
             assert_sound(each)
-            assert_last_holds(each)
+            assert_holds(each, each.corrections[-1])
 
 
 @given(seeds, seeds)
@@ -121,3 +118,20 @@ def test_only_a_division_adds_a_division(seed, log):
     for experiment in corrections_of(replace(MOVIE.experiment(), result=any_result(seed)), log):
         if experiment.corrections[-1]["kind"] not in ("division", "keep"):
             assert extra_daughters(experiment) <= extra_daughters(experiment.undo())
+
+
+def test_a_review_of_one_method_holds_under_the_others():
+    faults = Faults(missed=0.06, cut=0.04, fused=0.1, false=0.04)
+    movie = simulate(Culture(cells=12, frames=40, width=160, height=160, cycle_frames=25), faults, seed=1).movie
+    reviewed = Experiment(Info("simulated"), movie).tracked("paper")
+    graph = reviewed.graph
+    seen = np.flatnonzero((graph.parent >= 0) & (graph.origin == "input"))
+    entries = [new_entry(graph, "accept", [graph.parent[i], i]) for i in seen]
+    reviewed = replace(reviewed, corrections=tuple(entries))
+    for options in ({}, {"keep_outlines": True}):
+        again = reviewed.tracked("default", **options)
+        again.graph.check()
+        assert not np.array_equal(again.result.parent[seen], graph.parent[seen])
+        assert len(again.lapsed) < len(entries) / 20
+        for entry in entries:
+            assert_holds(again, entry)

@@ -1,9 +1,11 @@
 """Each kind of correction, on the result that it was made on."""
 
+from dataclasses import replace
+
 import pytest
 
 from sctrack.errors import DataError
-from tests.squares import Lanes
+from tests.squares import Lanes, squares
 
 TWO = Lanes(*["a b"] * 4)
 STRAIGHT = ("a0 a1 a2 a3", "b0 b1 b2 b3")
@@ -32,7 +34,7 @@ def test_a_link_across_frames_is_filled_and_the_filling_goes_with_it():
 def test_the_trackers_filled_detections_go_when_their_gap_does():
     lanes = Lanes("a", "", "", "a")
     filled = lanes.experiment().link(0, 1).graph
-    experiment = type(lanes.experiment())(lanes.experiment().info, lanes.movie, result=filled)
+    experiment = replace(lanes.experiment(), result=filled)
     assert lanes.tracks(experiment.unlink(0, 1).graph) == {"a0", "a3"}
     assert lanes.tracks(experiment.reject([0]).graph) == {"a3"}
     assert lanes.tracks(experiment.mark_death(0).graph) == {"a0", "a3"}
@@ -123,3 +125,16 @@ def test_undo_drops_the_last_entry_or_the_one_named():
 def test_nonsense_is_refused(method, arguments, message):
     with pytest.raises(DataError, match=message):
         getattr(TWO.experiment(*STRAIGHT), method)(*arguments)
+
+
+def test_detections_filled_beyond_the_last_sighting_go_with_it():
+    lanes = Lanes("a", "a", "")
+    result = lanes.result("a0 a1")
+    (beyond,) = result.derive(squares(2, "a"), "filled", [[1]])
+    result.link(1, beyond, "gap")
+    experiment = replace(lanes.experiment(), result=result)
+    assert lanes.tracks(experiment.reject([1]).graph) == {"a0"}
+    assert lanes.tracks(experiment.reject([beyond]).graph) == {"a0 a1"}
+    assert lanes.tracks(experiment.mark_death(beyond).graph) == {"a0 a1"}
+    with pytest.raises(DataError, match="can only be rejected"):
+        experiment.unlink(1, beyond)

@@ -142,17 +142,6 @@ class Outlines:
         table[some] = np.column_stack([sums[0], x, y, xx - x * x, xy - x * y, yy - y * y])
         return table
 
-    def pieces(self) -> Array:
-        """The pieces of each outline less its holes: its runs, less the pairs of runs that touch across rows."""
-        return np.concatenate([block.counts - block._touching() for block in self.blocks()])
-
-    def _touching(self) -> Array:
-        owner, y, first, stop = self.unpacked()
-        row = owner << 34 | y << 17
-        below = row + (1 << 17)
-        touching = np.searchsorted(row | first, below | stop, "right") - np.searchsorted(row | stop, below | first)
-        return np.diff(offsets(touching)[self.starts])
-
     @cached_property
     def boxes(self) -> Array:
         """(left, top, right + 1, bottom + 1) in pixels; zeros for a bare point."""

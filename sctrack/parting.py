@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from sctrack.arrays import Array, group_mean
+from sctrack.arrays import Array, group_mean, offsets
 from sctrack.detections import Detections
+from sctrack.measure.connectivity import first_runs
 from sctrack.outlines import Outlines
 
 MOST_PARTS = 4
@@ -23,15 +24,13 @@ def part(cells: Detections, objects: Array, models: Array) -> tuple[Array, Outli
     for _ in range(SETTLING_TURNS + 1):
         claim = _deepest(pixels, owner, centre, spread, used)
         centre = (centre + group_mean(owner * MOST_PARTS + claim, pixels, used.size).reshape(centre.shape)) / 2
-    for row in np.flatnonzero(fused.pieces() >= used.sum(axis=1)):
-        own = slice(*np.searchsorted(owner, [row, row + 1]))
-        claim[own] = _by_piece(x[own], y[own], claim[own], used[row].sum())
+    claim = _by_piece(fused, used.sum(axis=1), claim)
 
     slot = owner * MOST_PARTS + claim
     area = np.bincount(slot, minlength=used.size).reshape(count, MOST_PARTS)
     sound = (~used | (area > SMALLEST_SHARE * area.sum(axis=1, keepdims=True))).all(axis=1)
     made, keep = (used & sound[:, None]).ravel(), sound[owner]
-    outlines = Outlines.from_pixels(made.sum(), (np.cumsum(made) - 1)[slot[keep]], x[keep], y[keep])
+    outlines = Outlines.from_pixels(int(made.sum()), (np.cumsum(made) - 1)[slot[keep]], x[keep], y[keep])
     return np.flatnonzero(made) // MOST_PARTS, outlines
 
 
@@ -65,14 +64,12 @@ def _deepest(pixels: Array, owner: Array, centre: Array, spread: Array, used: Ar
     return claim
 
 
-def _by_piece(x: Array, y: Array, claim: Array, cells: int) -> Array:
+def _by_piece(fused: Outlines, cells: Array, claim: Array) -> Array:
     """An object that is already in as many sizeable pieces as it has cells parts along them."""
-    import cv2
-
-    x, y = x - x.min(), y - y.min()
-    canvas = np.zeros((y.max() + 1, x.max() + 1), np.uint8)
-    canvas[y, x] = 1
-    piece = cv2.connectedComponents(canvas)[1][y, x] - 1
-    area = np.bincount(piece)
-    sizeable = area > 2 * SMALLEST_SHARE * len(piece)
-    return np.maximum(np.cumsum(sizeable) - 1, 0)[piece] if sizeable.sum() == cells else claim
+    owner, _, first, stop = fused.unpacked()
+    heads, piece = np.unique(first_runs(fused), return_inverse=True)
+    whose, area = owner[heads], np.bincount(piece, stop - first)
+    sizeable = area > 2 * SMALLEST_SHARE * np.bincount(whose, area)[whose]
+    count = np.bincount(whose[sizeable], minlength=len(fused))
+    place = np.maximum(np.cumsum(sizeable) - 1 - offsets(count)[whose], 0)
+    return np.where(np.repeat((count == cells)[owner], stop - first), np.repeat(place[piece], stop - first), claim)

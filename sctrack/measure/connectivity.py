@@ -14,15 +14,30 @@ def touching(owner: Array, y: Array, first: Array, stop: Array) -> tuple[Array, 
     return spans(begin, np.searchsorted(row + first, below + stop, "right") - begin)
 
 
-def pieces(outlines: Outlines) -> Outlines:
-    """The connected pieces of each outline in turn, by first pixel."""
-    owner, y, first, stop = outlines.unpacked()
-    upper, lower = touching(owner, y, first, stop)
-    root = np.arange(len(owner))
+def euler_numbers(outlines: Outlines) -> Array:
+    """Each outline's pieces less its holes: its runs, less the pairs of runs that touch."""
+
+    def joins(block: Outlines) -> Array:
+        runs = block.unpacked()
+        return np.bincount(runs[0][touching(*runs)[0]], minlength=len(block))
+
+    return outlines.counts - np.concatenate([joins(block) for block in outlines.blocks()])
+
+
+def first_runs(outlines: Outlines) -> Array:
+    """For each run, the first run of the connected piece that it is in."""
+    upper, lower = touching(*outlines.unpacked())
+    root = np.arange(len(outlines.runs))
     while (apart := root[upper] != root[lower]).any():
         upper, lower = upper[apart], lower[apart]
         np.minimum.at(root, np.maximum(root[upper], root[lower]), np.minimum(root[upper], root[lower]))
         root, _ = follow(np.where(root == np.arange(len(root)), -1, root))
-    roots, piece = np.unique(root, return_inverse=True)
+    return root
+
+
+def pieces(outlines: Outlines) -> Outlines:
+    """The connected pieces of each outline in turn, by first pixel."""
+    _, y, first, stop = outlines.unpacked()
+    roots, piece = np.unique(first_runs(outlines), return_inverse=True)
     order = np.argsort(piece, kind="stable")
     return Outlines.from_runs(len(roots), piece, y[order], first[order], stop[order])

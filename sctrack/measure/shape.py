@@ -1,26 +1,21 @@
 """The shape of every outline, from its runs of pixels."""
 
-from itertools import pairwise
-
 import numpy as np
 
-from sctrack.arrays import Array
+from sctrack.arrays import Array, distinct
 from sctrack.measure.connectivity import touching
 from sctrack.outlines import Outlines
 
 SHAPES = ("perimeter", "major_axis", "minor_axis", "circularity", "solidity")
-RUNS_AT_ONCE = 30_000  # few enough to stay in the processor's cache
 
 
 def measure_shapes(outlines: Outlines) -> dict[str, Array]:
     """A column for each of SHAPES, in pixels; NaN for a bare point."""
     columns = np.full((len(SHAPES), len(outlines)), np.nan)
-    cuts = np.searchsorted(outlines.starts, np.arange(0, len(outlines.runs), RUNS_AT_ONCE)).tolist()
-    for begin, end in pairwise([*cuts, len(outlines)]):
-        ids = begin + np.flatnonzero(outlines.counts[begin:end])
-        if len(ids):
-            starts = np.append(outlines.starts[ids], outlines.starts[end])
-            columns[:, ids] = _measure(Outlines(starts - starts[0], outlines.runs[starts[0] : starts[-1]]))
+    outlined = Outlines(distinct(outlines.starts), outlines.runs)
+    columns[:, outlines.counts > 0] = np.hstack(
+        [_measure(block) if len(block) else columns[:, :0] for block in outlined.blocks()]
+    )
     return dict(zip(SHAPES, columns, strict=True))
 
 

@@ -12,6 +12,7 @@ from sctrack.measure.shape import measure_shapes
 from sctrack.outlines import Outlines
 
 LIKELY = 0.5
+ADDED = ("total_", "net_total_", "ring_area")
 
 
 def find(graph: TrackGraph, cuts: Cuts) -> list[list[int]]:
@@ -43,7 +44,8 @@ def _pooled(pieces: Detections, cell: Array, count: int) -> dict[str, Array]:
     def mean(column: Array) -> Array:
         return group_mean(cell, column[:, None], count, pieces.area)[:, 0]
 
-    pooled = {name: np.bincount(cell, c) if "total" in name else mean(c) for name, c in pieces.measurements.items()}
+    pooled = {name: mean(column) for name, column in pieces.measurements.items()}
+    pooled |= {name: np.bincount(cell, pieces.measurements[name]) for name in pooled if name.startswith(ADDED)}
     for name in pooled:
         if name.startswith("variance_"):
             means = pieces.measurement(name.replace("variance_", "mean_"))

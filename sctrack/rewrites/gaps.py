@@ -7,7 +7,7 @@ import numpy as np
 from sctrack.arrays import Array, spans
 from sctrack.detections import Detections
 from sctrack.graph import TrackGraph
-from sctrack.interpolation import filled, interpolate
+from sctrack.interpolation import filled
 
 # Makes the missing detections from the graph, and for each one the detections before and after it and its frame.
 type Guess = Callable[[TrackGraph, Array, Array, Array], Detections]
@@ -36,7 +36,3 @@ def hold(graph: TrackGraph, before: Array, after: Array, frame: Array) -> Detect
     """The paper's guess: the last outline seen, where it was."""
     last = graph.detections.take(before)
     return filled(frame, last.outlines, last.position, last.area)
-
-
-def slide(graph: TrackGraph, before: Array, after: Array, frame: Array) -> Detections:
-    return interpolate(graph, before, after, frame)

@@ -43,8 +43,8 @@ def spoil(truth: TrackGraph, faults: Faults, rng: np.random.Generator) -> Spoilt
     missed = _strikes(truth, chance, faults.lasting, rng)
     cut = ~missed & (cells.area >= 12) & _strikes(truth, faults.cut, faults.lasting, rng)
     group = _fuse(truth, ~missed & ~cut, _strikes(truth, faults.fused, faults.lasting, rng), rng)
-    fused = np.bincount(group, minlength=len(cells))[group] > 1
-    whole, cut, fused = map(np.flatnonzero, (~missed & ~cut & ~fused, cut, fused))
+    shared = np.bincount(group, minlength=len(cells))[group] > 1
+    whole, cut, fused = map(np.flatnonzero, (~missed & ~cut & ~shared, cut, shared))
 
     heads, joined = np.unique(group[fused], return_inverse=True)
     owner, x, y = cells.outlines.take(fused).pixels()

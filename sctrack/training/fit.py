@@ -67,7 +67,7 @@ def fit(examples: Sequence[Example], steps: int, rng: np.random.Generator) -> di
         optimiser, LEARNING_RATE, steps, pct_start=0.05, cycle_momentum=False
     )
     recent = []
-    for step, index in enumerate(rng.integers(len(examples), size=steps), 1):
+    for step, index in enumerate(rng.integers(len(examples), size=steps).tolist(), 1):
         loss = learner.loss(examples[index]) / (len(examples[index].cells) + 500)
         optimiser.zero_grad()
         loss.backward()

@@ -49,6 +49,6 @@ def test_perimeter_and_solidity_agree_with_counting_pixels(mask):
 def test_bare_points_and_blocks(monkeypatch):
     _, some = Outlines.from_mask(np.random.default_rng(0).integers(0, 9, (9, 9)))
     whole = measure_shapes(some)
-    monkeypatch.setattr(shape, "RUNS_AT_ONCE", 5)
+    monkeypatch.setattr("sctrack.outlines.RUNS_AT_ONCE", 5)
     for name, column in measure_shapes(Outlines.concatenate([Outlines.none(1), some, Outlines.none(2)])).items():
         np.testing.assert_equal(column, [np.nan, *whole[name], np.nan, np.nan])

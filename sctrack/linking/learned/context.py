@@ -189,4 +189,4 @@ class Side:
         beliefs, around = self.beliefs, self.beliefs.problem.scene.around[1]
         weight = padded(self.chance * padded((beliefs.gap == 1) * (1 - beliefs.division))[self.best.first])
         momentum = weight * padded(padded(beliefs.velocity)[self.best.first])
-        return sum(momentum[column] for column in around.T) / (sum(weight[column] for column in around.T) + 1)
+        return momentum[around].sum(axis=1) / (weight[around].sum(axis=1) + 1)

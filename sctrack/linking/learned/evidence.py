@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from sctrack.arrays import Array
+from sctrack.arrays import Array, distinct
 from sctrack.graph import TrackGraph
 from sctrack.linking.learned.features import Problem
 from sctrack.linking.learned.network import CELL_VERDICTS, Network
@@ -19,7 +22,8 @@ from sctrack.progress import progress
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
 # A long movie is weighed in overlapping stretches, which keeps time and memory linear.
-STRETCH_DETECTIONS, STRETCH_FRAMES, OVERLAP_FRAMES = 100_000, 60, 10
+STRETCH_DETECTIONS, STRETCH_FRAMES, OVERLAP_FRAMES = 30_000, 60, 8
+THREADS = 2
 
 # The last round alone is too sure of itself on real cells. A link that took several rounds to settle is riskier.
 ROUND_WEIGHTS = (0.1, 0.15, 0.2, 0.25, 0.3)
@@ -60,33 +64,43 @@ def trained_network() -> Network:
 
 
 def weigh(graph: TrackGraph) -> Evidence:
-    network, frame, nothing = trained_network(), graph.detections.frame, np.zeros(0, np.int64)
+    frame, nothing = graph.detections.frame, np.zeros(0, np.int64)
     ids = np.flatnonzero(graph.kept)
     ids = ids[np.argsort(frame[ids], kind="stable")]
     links, cuts = [Links(nothing, nothing, nothing, nothing, nothing)], [Cuts(nothing, nothing, nothing)]
-    verdicts = np.zeros((len(graph), len(CELL_VERDICTS)), np.float32)
-    for seen, own in progress(list(_stretches(ids, frame[ids])), "Linking"):
-        problem = Problem.of(Scene(graph.detections.take(seen), graph.movie.width, graph.movie.height))
-        opinion = np.zeros(len(problem.a), np.float32)
-        for weight, last in zip(ROUND_WEIGHTS, network.rounds(problem), strict=True):
-            opinion[last.links] += weight * last.beliefs.link
-        of_cells, of_contacts = map(network.chances, network.verdicts(last))
-        beliefs, contacts = last.beliefs, problem.contacts
-        verdicts[seen[own]], i, j = of_cells[own], own[beliefs.b], own[contacts.a]
-        sound = 1 - of_cells[:, :2].max(axis=1)  # neither false nor fused
-        confidence = np.minimum(opinion[last.links], 1) * np.minimum(sound[beliefs.a], sound[beliefs.b])
-        links.append(Links(seen[beliefs.a[i]], seen[beliefs.b[i]], beliefs.link[i], beliefs.division[i], confidence[i]))
-        cuts.append(Cuts(seen[contacts.a[j]], seen[contacts.b[j]], of_contacts[j]))
+    verdicts, stretches = np.zeros((len(graph), len(CELL_VERDICTS)), np.float32), list(_stretches(ids, frame[ids]))
+    # BLAS rounds differently with each number of threads, so it gets one and the stretches share the processors.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(THREADS) as pool:
+        weighed = pool.map(lambda stretch: _weigh_stretch(graph, *stretch), stretches)
+        for own, of_cells, of_links, of_cuts in progress(weighed, "Linking", len(stretches)):
+            verdicts[own] = of_cells
+            links.append(of_links)
+            cuts.append(of_cuts)
     return Evidence(_joined(links), _joined(cuts), **dict(zip(CELL_VERDICTS, verdicts.T, strict=True)))
 
 
+def _weigh_stretch(graph: TrackGraph, seen: Array, own: Array) -> tuple[Array, Array, Links, Cuts]:
+    network = trained_network()
+    problem = Problem.of(Scene(graph.detections.take(seen), graph.movie.width, graph.movie.height))
+    opinion = np.zeros(len(problem.a), np.float32)
+    for weight, last in zip(ROUND_WEIGHTS, network.rounds(problem), strict=True):
+        opinion[last.links] += weight * last.beliefs.link
+    of_cells, of_contacts = map(network.chances, network.verdicts(last))
+    beliefs, contacts = last.beliefs, problem.contacts
+    sound = 1 - of_cells[:, :2].max(axis=1)  # neither false nor fused
+    confidence = np.minimum(opinion[last.links], 1) * np.minimum(sound[beliefs.a], sound[beliefs.b])
+    i, j = own[beliefs.b], own[contacts.a]
+    links = Links(seen[beliefs.a[i]], seen[beliefs.b[i]], beliefs.link[i], beliefs.division[i], confidence[i])
+    return seen[own], of_cells[own], links, Cuts(seen[contacts.a[j]], seen[contacts.b[j]], of_contacts[j])
+
+
 def _stretches(ids: Array, frame: Array) -> Iterator[tuple[Array, Array]]:
-    """The detections that each stretch sees, and which of them it answers for."""
+    """The detections that each stretch sees, and which of them it answers for. Stretches hold about equal numbers."""
     frames = len(starts := np.flatnonzero(np.diff(frame, prepend=-1)))
-    count = max(min(round(len(ids) / STRETCH_DETECTIONS), frames // STRETCH_FRAMES), min(frames, 1))
+    count = max(min(round(len(ids) / STRETCH_DETECTIONS), frames // STRETCH_FRAMES), 1)
+    bounds = distinct(np.searchsorted(starts, np.arange(count + 1) * len(ids) / count))
     starts = np.append(starts, len(ids))
-    for stretch in range(count):
-        first, stop = stretch * frames // count, (stretch + 1) * frames // count
+    for first, stop in pairwise(bounds.tolist()):
         rows = np.arange(starts[max(first - OVERLAP_FRAMES, 0)], starts[min(stop + OVERLAP_FRAMES, frames)])
         yield ids[rows], (rows >= starts[first]) & (rows < starts[stop])
 

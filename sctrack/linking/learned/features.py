@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from sctrack.arrays import Array, Podium, length, median
 from sctrack.linking.learned.candidates import candidates
 from sctrack.linking.learned.contacts import Contacts
 from sctrack.linking.learned.scene import Scene, hollowness
+from sctrack.measure.connectivity import euler_numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ def _cell_features(scene: Scene) -> Array:
     to_last_cell = np.minimum(low - low.min(axis=0), high.max(axis=0) - high).min(axis=1) / scene.radius
     towards = np.where(around >= 0, scene.at[around] - scene.at[:, None], 0)
     hollow = np.log(np.maximum(hollowness(scene.area, scene.covariance), 0) + 0.02)
-    pieces = cells.outlines.pieces()
+    pieces = euler_numbers(cells.outlines)
     return columns(
         [
             2 * scene.size,
@@ -131,7 +133,7 @@ def _contact_features(scene: Scene, contacts: Contacts) -> Array:
 def _movie_features(scene: Scene, cells: Array) -> Array:
     seams, nearness = (cells[:, -3] > 0).mean(), (cells[:, -2] > 0).mean()
     sized = (scene.cells.area > 0).mean()
-    values = [
+    values: list[Any] = [
         np.log(scene.step) + 1.5,
         np.log(scene.usual_change(scene.size)) + 2.5,
         np.log(scene.usual_change(scene.axis)) + 2.5,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sctrack.errors import DataError
 from sctrack_cli import terminal
 from sctrack_cli.batch.job import Job, Outcome
-from sctrack_cli.batch.threads import limit_threads
+from sctrack_cli.batch.threads import use_one_thread
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -60,5 +60,5 @@ def _outcomes(client: "Client", jobs: Sequence[Job], killed: list[Job]) -> Itera
 
 
 def track_movie(job: Job) -> Outcome:
-    limit_threads(1)
+    use_one_thread()
     return job.run()

@@ -9,14 +9,12 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
 from sctrack_cli.batch.job import Job, Outcome
-from sctrack_cli.batch.threads import limit_threads, usable_cores
+from sctrack_cli.batch.threads import use_one_thread
 
 
 def run_in_processes(jobs: Sequence[Job], count: int) -> Iterator[Outcome]:
     """Outcomes come as the movies finish."""
-    waiting, count = deque(jobs), min(count, len(jobs))
-    threads = max(1, usable_cores() // count)
-    workers = [_Worker(threads) for _ in range(count)]
+    waiting, workers = deque(jobs), [_Worker() for _ in range(min(count, len(jobs)))]
     try:
         while True:
             for worker in workers:
@@ -32,15 +30,14 @@ def run_in_processes(jobs: Sequence[Job], count: int) -> Iterator[Outcome]:
 
 
 class _Worker:
-    def __init__(self, threads: int) -> None:
-        self.threads = threads
+    def __init__(self) -> None:
         self.job: Job | None = None
         self._start()
 
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")  # polars' threads do not survive a fork
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, self.threads), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self.process.start()
         theirs.close()
 
@@ -69,10 +66,10 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(pipe: Connection, threads: int) -> None:
+def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the batch, which then stops its workers
     logging.getLogger().addHandler(logging.NullHandler())
-    limit_threads(threads)
+    use_one_thread()
     with suppress(EOFError, OSError):  # the batch was killed
         while True:
             pipe.send(pipe.recv().run())

@@ -12,12 +12,7 @@ VARIABLES = (
 )
 
 
-def limit_threads(count: int) -> None:
-    """A limit that the user has set stays."""
+def use_one_thread() -> None:
+    """However many jobs there are, as BLAS rounds differently with more. A limit that the user has set stays."""
     for variable in VARIABLES:
-        os.environ.setdefault(variable, str(count))
-
-
-def usable_cores() -> int:
-    """On a cluster's node, only those that the job was given."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        os.environ.setdefault(variable, "1")

@@ -11,7 +11,9 @@ FRAME_SPACING = 1e7  # frames lie this far apart along an extra axis, so a searc
 class Neighbours:
     def __init__(self, frame: Array, position: Array) -> None:
         self._count = len(frame)
-        self._tree = KDTree(np.column_stack([frame * FRAME_SPACING, position])) if len(frame) else None
+        points = np.column_stack([frame * FRAME_SPACING, position])
+        points[:, 1] += np.arange(len(frame)) * 1e-13  # the tree takes quadratic time over points that coincide
+        self._tree = KDTree(points) if len(frame) else None
 
     def nearest(self, frame: Array, position: Array, count: int) -> tuple[Array, Array]:
         """The distances and indices of the nearest points in each given frame; inf and -1 where there are too few."""

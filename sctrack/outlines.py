@@ -182,10 +182,21 @@ class Outlines:
         first, stop = mine[:, 1] + dx, mine[:, 2] + dx
         row = (base[b] + shift[:, 1])[pair] + mine[:, 0]
         other, end, shared = table[row], table[row + 1], np.zeros(len(a))
-        while len(pair):  # once for each run that a row of b has; most have one
+        crowded = np.flatnonzero(end - other > 2)
+        other[crowded] = self._first_to_pass(first[crowded], other[crowded], end[crowded])
+        while len(pair):  # once for each run of b that a run of a meets, which is nearly always one
             theirs = self.runs.take(other, axis=0, mode="clip")
             length = np.minimum(stop, theirs[:, 2]) - np.maximum(first, theirs[:, 1])
             shared += np.bincount(pair, np.maximum(length, 0) * (other < end), len(a))
-            more = np.flatnonzero(other + 1 < end)
+            more = np.flatnonzero((other + 1 < end) & (theirs[:, 2] < stop))
             pair, first, stop, other, end = pair[more], first[more], stop[more], other[more] + 1, end[more]
         return shared
+
+    def _first_to_pass(self, x: Array, low: Array, high: Array) -> Array:
+        """Bisects each row's runs, from low up to high, for the first that ends after x; or gives the last."""
+        high = high - 1
+        while (low < high).any():
+            middle = (low + high) // 2
+            short = (self.runs[middle, 2] <= x) & (low < high)
+            low, high = np.where(short, middle + 1, low), np.where(short, high, middle)
+        return low

@@ -50,7 +50,7 @@ class Scene:
         if len(radii):
             return float(radii[np.searchsorted(np.cumsum(radii), radii.sum() / 2)])
         spacing = self.around[0][:, 0]
-        return 0.3 * median(spacing[np.isfinite(spacing) & (spacing > 0)], max(self.width, self.height) / 4)
+        return 0.3 * median(spacing[np.isfinite(spacing) & (spacing > 1e-3)], max(self.width, self.height) / 4)
 
     @cached_property
     def area(self) -> Array:

@@ -35,9 +35,11 @@ def _connect(address: str) -> "Client":
     if "@" in address:
         raise DataError("the scheduler's address cannot hold a user or password")
     from distributed import Client
+    from distributed.comm import get_address_host_port
 
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks only repeat our failures
     try:
+        get_address_host_port(address)  # a client that is given a malformed one hangs as it closes
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise DataError(f"{address}: cannot reach a Dask scheduler there: {terminal.one_line(error)}") from error

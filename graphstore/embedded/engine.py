@@ -115,7 +115,7 @@ class Graph:
 
 def _properties(table: pl.DataFrame) -> list[dict[str, Any]]:
     """A property with no value is left out."""
-    table = table.select(column.name for column in table if column.null_count() < len(table))
+    table = table[:, [i for i, column in enumerate(table) if column.null_count() < len(table)]]  # names may be regexes
     rows = table.to_dicts()
     for column in table:
         for row in column.is_null().arg_true():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -25,7 +26,7 @@ class Entry:
     turn: float = 0  # seconds for which other writers give way to one whose slow change they kept overtaking
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return json.loads(json_text(asdict(self)))
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Entry:
@@ -34,6 +35,11 @@ class Entry:
         if not all(re.fullmatch("[0-9a-f]{32}", id) for id in [entry.parts["input"], *entry.parts.values()]):
             raise ValueError(f"the parts of {entry.info.name!r} are misnamed")
         return entry
+
+
+def json_text(value: Any) -> str:
+    """Numpy's numbers, which come with data from Python, are written as plain ones."""
+    return json.dumps(value, default=lambda number: number.item())
 
 
 def check_version(version: int, location: str) -> None:

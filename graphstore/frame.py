@@ -21,9 +21,9 @@ def _column(name: str, values: list[Any]) -> pl.Series:
 
 
 def _given(value: Any) -> Any:
-    """The value without the nulls that fill a struct's missing fields, and with True unlike 1."""
+    """The value without the nulls that fill a struct's missing fields, and with True unlike 1 and NaN like itself."""
     if isinstance(value, dict):
         return {key: _given(item) for key, item in value.items() if item is not None}
     if isinstance(value, list):
         return [_given(item) for item in value]
-    return (value,) if isinstance(value, bool) else value
+    return (repr(value),) if isinstance(value, bool) or value != value else value

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 import shapely
 
-from graphstore.entry import Entry
+from graphstore.entry import Entry, json_text
 from sctrack.arrays import Array, offsets
 from sctrack.detections import Detections
 from sctrack.errors import DataError
@@ -39,7 +39,7 @@ def encode(experiment: Experiment, part: str) -> Files:
         case "result" if experiment.result is not None:
             return _encode_result(experiment.result)
         case "corrections" if experiment.corrections:
-            return {"log": _parquet({"correction": [json.dumps(entry) for entry in experiment.corrections]})}
+            return {"log": _parquet({"correction": [json_text(entry) for entry in experiment.corrections]})}
     return {}
 
 
@@ -60,7 +60,7 @@ def _encode_input(movie: Movie) -> Files:
     for column in ("detections", "imported_parent", "previews"):
         del facts[column]
     imported = {} if movie.imported_parent is None else {"imported_parent": movie.imported_parent}
-    return _encode_detections(movie.detections, imported) | {"facts": _parquet({"json": [json.dumps(facts)]})}
+    return _encode_detections(movie.detections, imported) | {"facts": _parquet({"json": [json_text(facts)]})}
 
 
 def _decode_input(parts: dict[str, str], read: Read) -> Movie:
@@ -78,7 +78,7 @@ def _encode_result(graph: TrackGraph) -> Files:
     links = {name: getattr(graph, name) for name in ("parent", "rule", "confidence", "rejected", "classes")}
     facts = {"settings": graph.settings, "fates": list(graph.fates.items())}
     files = _encode_detections(graph.detections.take(derived), {"origin": graph.origin[derived], "sources": sources})
-    return files | {"links": _parquet(links), "facts": _parquet({"json": [json.dumps(facts)]})}
+    return files | {"links": _parquet(links), "facts": _parquet({"json": [json_text(facts)]})}
 
 
 def _decode_result(part: str, read: Read, movie: Movie) -> TrackGraph:

@@ -220,7 +220,7 @@ def _prepare(experiment: Experiment, unchanged: dict[str, str]) -> tuple[Entry, 
     entry = Entry(
         experiment.info, movie.frames, movie.width, movie.height, method, experiment.counts(), parts, new_id()
     )
-    return entry, files
+    return Entry.from_json(entry.to_json()), files  # as it will be read back
 
 
 def new_id() -> str:

@@ -7,7 +7,7 @@ import typer
 from graphstore import copying, open_store
 from sctrack_cli import options, terminal
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="The experiments.  [default: all]")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="NAME", help="The experiments.  [default: all]")]
 Target = Annotated[str, typer.Option("--to", metavar="STORE", help="The store to copy into.")]
 
 

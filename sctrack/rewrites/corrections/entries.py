@@ -14,6 +14,7 @@ import numpy as np
 from sctrack.errors import DataError
 from sctrack.graph import TrackGraph
 from sctrack.info import LONGEST_TEXT
+from sctrack.rewrites.corrections.draft import ORPHANED
 
 type Place = dict[str, Any]
 type Cell = int | Place
@@ -40,8 +41,8 @@ def new_entry(graph: TrackGraph, kind: str, ids: Sequence[int], cell_class: str 
             cells = [_seen_before(graph, cells[0])]
         case "death":
             raise DataError("a death is marked at one detection")
-        case "keep" if graph.kept[cells].all():
-            raise DataError("there is nothing to keep: no detection given is rejected")
+        case "keep" if set(graph.rejected[cells]) <= {"", ORPHANED}:
+            raise DataError("there is nothing to keep: none of these is a rejected cell")
     time = datetime.now(UTC).isoformat(timespec="seconds")
     entry = {"id": os.urandom(8).hex(), "time": time, "kind": kind}
     entry |= {"class": _checked_class(cell_class)} if kind == "class" else {}

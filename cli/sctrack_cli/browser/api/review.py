@@ -11,6 +11,7 @@ from sctrack_cli.browser.api.reply import reply
 from sctrack_cli.browser.library import Shown
 
 LISTED = 200
+SURE = 0.99  # a learned confidence is never quite 1
 
 router = APIRouter()
 
@@ -29,14 +30,13 @@ def doubts(graph: TrackGraph, kind: str) -> dict[str, Any]:
     seen = ~filled[children]
     count = np.bincount(source[seen], minlength=len(graph))
     wanted = {"all": count > 0, "link": count == 1, "division": count > 1}[kind]
-    doubtful = np.flatnonzero(wanted & (confidence < 1) & ~filled)
+    doubtful = np.flatnonzero(wanted & (confidence < SURE) & ~filled)
     worst = doubtful[np.argsort(confidence[doubtful], kind="stable")[:LISTED]]
     targets: dict[int, list[int]] = {detection: [] for detection in worst.tolist()}
     listed = seen & np.isin(source, worst)
     for parent, child in zip(source[listed].tolist(), children[listed].tolist(), strict=True):
         targets[parent].append(child)
-    items = [
-        {"source": i, "targets": ids, "confidence": confidence[i], "area": graph.detections.area[i]}
-        for i, ids in targets.items()
-    ]
+    area = graph.detections.area  # sets the close-up's size, so a sliver gets that of a usual cell
+    area = np.fmax(area, np.median(np.nan_to_num(area)) if len(area) else 0)
+    items = [{"source": i, "targets": ids, "confidence": confidence[i], "area": area[i]} for i, ids in targets.items()]
     return {"total": len(doubtful), "items": items}

@@ -24,7 +24,7 @@ export const fateNames = Object.keys(FATES);
 
 export function colourChoices(forests) {
   const measurements = new Set(forests.flatMap((forest) => forest.measurements));
-  const classed = forests.some((forest) => forest.classes.names.some(Boolean));
+  const classed = forests.some((forest) => forest.trackedClasses.some(Boolean));
   const plain = [...(classed ? ["class"] : []), "lineage", "generation", "fate"].map((key) => [key, key]);
   return [...plain, ...[...measurements].map((key) => [`by:${key}`, key])];
 }
@@ -34,7 +34,7 @@ export async function colouring(forests, key) {
   if (key === "lineage") return { of: (forest, id) => forest.trackOf(id)?.lineage.colour ?? NONE, legend: [] };
   if (key === "fate") return named(Object.entries(FATES), (forest, id) => forest.trackOf(id)?.fate, words);
   if (key === "class") {
-    const colours = await palette([...new Set(forests.flatMap((forest) => forest.classes.names))].sort());
+    const colours = await palette([...new Set(forests.flatMap((forest) => forest.trackedClasses))].sort());
     return named(colours, (forest, id) => forest.classOf(id), String);
   }
   if (key === "generation") {

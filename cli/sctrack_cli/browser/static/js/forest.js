@@ -20,6 +20,7 @@ class Forest {
       colour: data.lineages.colour[i],
       tracks: [],
     }));
+    this.trackedClasses = [...new Set(members.map((id) => this.classOf(id)))];
     this.tracks = [];
     parent.forEach((mother, i) => {
       const cells = members.slice(starts[i], starts[i + 1]);

@@ -59,7 +59,8 @@ export function drawFrame({ context, width, height }, { forest, cells, image }, 
   context.fillStyle = "#000";
   context.fillRect(-0.5, -0.5, forest.width, forest.height); // pixel centres are at whole numbers
   if (image) context.drawImage(image, -0.5, -0.5, forest.width, forest.height);
-  context.lineJoin = "round";
+  Object.assign(context, { strokeStyle: "#2a323d", lineWidth: 1 / scale, lineJoin: "round" });
+  context.strokeRect(-0.5, -0.5, forest.width, forest.height);
   const styled = cells.map((cell) => [cell, styleOf(cell.id)]).filter(([, style]) => style);
   for (const [cell, { colour, line, edge }] of styled.sort((a, b) => a[1].line - b[1].line)) {
     const shape = shapeOf(forest, cell, scale);

@@ -1,6 +1,7 @@
 // Draws a statistic's panels with Plotly, which is large and so is fetched only when first needed.
 
 const [INK, FAINT, GRID, PANEL] = ["#e6eaf0", "#8b95a3", "#232a34", "#151a21"];
+const MOST_BARS_LEVEL = 6; // with more, their n is written upwards
 let library;
 
 export function loadPlotly() {
@@ -26,7 +27,8 @@ export function plot(element, panel, filename) {
     zerolinecolor: "#3a4452",
     automargin: true,
   });
-  const sideBySide = panel.series.flatMap(({ x }) => x).length > panel.categories.length;
+  const count = panel.series.flatMap(({ x }) => x).length;
+  const sideBySide = count > panel.categories.length;
   const layout = {
     title: { text: plain(panel.title), font: { size: 13, color: INK }, x: 0.02 },
     font: { family: getComputedStyle(element).fontFamily, size: 12, color: FAINT },
@@ -45,7 +47,9 @@ export function plot(element, panel, filename) {
   };
   if (panel.kind === "bar")
     Object.assign(layout.xaxis, { type: "category", categoryarray: panel.categories.map(plain) });
-  const traces = panel.series.flatMap((series) => (panel.kind === "bar" ? bars(series) : lines(series, panel.kind)));
+  const traces = panel.series.flatMap((series) =>
+    panel.kind === "bar" ? bars(series, count > MOST_BARS_LEVEL) : lines(series, panel.kind),
+  );
   const buttons = [["toImage", "zoom2d", "pan2d", "resetScale2d"]];
   const config = {
     responsive: true,
@@ -56,14 +60,21 @@ export function plot(element, panel, filename) {
   return Plotly.newPlot(element, traces, layout, config);
 }
 
-function bars({ name, colour, x, y, error, text }) {
+function bars({ name, colour, x, y, error, text }, crowded) {
   const look = {
     marker: { color: colour },
     textposition: "inside",
+    constraintext: "none", // the n of a short bar runs out of its top
+    textangle: crowded ? -90 : 0,
     insidetextanchor: "start",
-    insidetextfont: { color: "#fff" },
+    insidetextfont: { color: "#fff", size: 11 },
   };
-  const errors = { array: error, color: INK, thickness: 1, visible: error.some((value) => value !== null) };
+  const errors = {
+    array: error.map((value) => value ?? NaN), // null would be drawn as an error of 0
+    color: INK,
+    thickness: 1,
+    visible: error.some((value) => value !== null),
+  };
   return [{ type: "bar", name: plain(name), x: x.map(plain), y, text, error_y: errors, ...look }];
 }
 

@@ -28,7 +28,8 @@ export function movie(state, signal) {
   const moveTo = (x, y, zoom = state.zoom) =>
     state.set({ x: clamp(x, 0, state.forest.width), y: clamp(y, 0, state.forest.height), zoom });
   const reset = () => state.set({ x: null, y: null, zoom: 1 });
-  const visible = (id) => state.forest.trackOf(id) || state.rejected || id === state.cell;
+  const visible = (id) =>
+    state.forest.trackOf(id) || id === state.cell || (state.rejected && state.forest.originOf(id) !== "filled");
   const selectedPoint = () =>
     state.cell === null ? undefined : ["x", "y"].map((axis) => state.forest.detections[axis][state.cell]);
 
@@ -60,7 +61,7 @@ export function movie(state, signal) {
     const colour = state.forest.trackOf(id) ? state.colours.of(state.forest, id) : NONE;
     if (id === state.cell) return { colour, line: 2.5, edge: "#fff" };
     if (state.picking?.cells.some((cell) => cell.id === id)) return { colour, line: 2.5, edge: "#ffd54f" };
-    return visible(id) && { colour, line: 1.25, edge: state.forest.trackOf(id) ? colour : "#ff5c5c" };
+    return visible(id) && (state.forest.trackOf(id) ? { colour, line: 1.5 } : { colour, line: 1.6, edge: "#ff5c5c" });
   }
 
   function draw() {
@@ -113,7 +114,7 @@ export function movie(state, signal) {
 
   const [zoomIn, zoomOut] = [() => zoomBy(1.6), () => zoomBy(1 / 1.6)];
   onKeys(signal, { "+": zoomIn, "=": zoomIn, "-": zoomOut, f: reset });
-  onResize(canvas, signal, draw);
+  onResize(canvas, signal, () => (state.x === null && keepSelectionInView(), draw()));
   state.on("forests at frame channel", load);
   state.on("cell", keepSelectionInView);
   state.on("colours cell picking rejected x y zoom", draw);

@@ -54,8 +54,10 @@ def ingest(
     return experiment if movie.imported_parent is None else experiment.tracked("imported")
 
 
-def export(experiment: Experiment, format: str, out: str | Path, *, force: bool = False) -> None:
-    """Write an experiment in one of the formats of `sctrack export`."""
+def export(
+    tracked: Experiment | TrackGraph, format: str, out: str | Path, *, force: bool = False, **options: Any
+) -> None:
+    """Write an experiment, or the graph that `track` gave, in one of the formats of `sctrack export`."""
     from sctrack.writers import write
 
-    write(experiment, format, out, force=force)
+    write(tracked, format, out, force=force, **options)

@@ -14,7 +14,6 @@ StoreLocation = Annotated[
     ),
 ]
 RowFormat = Annotated[Literal["table", "csv", "json"], typer.Option("--format", help="How to print the rows.")]
-Method = Annotated[Literal["default", "paper", "imported"], typer.Option(help="The tracking method.")]
 DeadClass = Annotated[str | None, typer.Option(metavar="CLASS", help="A track that ends in this class has died.")]
 KeepOutlines = Annotated[bool, typer.Option("--keep-outlines", help="Never rejoin or part an input outline.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace an experiment of the same name.")]

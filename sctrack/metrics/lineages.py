@@ -5,7 +5,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from sctrack.arrays import Array
-from sctrack.errors import DataError
+from sctrack.errors import DataError, missing_extra
 from sctrack.experiment import Experiment
 from sctrack.graph import TrackGraph
 from sctrack.metrics.truth import Truth
@@ -18,7 +18,7 @@ MOST_TRACKS = 15_000  # true and found together: the package's IDF1 fills a squa
 def lineage_scores(experiment: Experiment, truth: Truth) -> dict[str, float | None]:
     """CDF1 is the challenge's BC(1): the right mother and the right daughters, within one frame."""
     if not find_spec("ctc_metrics"):
-        raise DataError("scoring lineages needs an extra: pip install 'sctrack[evaluate]'")
+        raise missing_extra("scoring lineages", "evaluate")
     _check_comparable(experiment, truth)
     lines, matches = _match(experiment.graph, truth)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sctrack.errors import DataError
+from sctrack.errors import DataError, missing_extra
 
 
 @contextmanager
@@ -23,4 +23,4 @@ def needing(extra: str, name: object) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise DataError(f"{name}: reading this needs the {extra} extra: pip install 'sctrack[{extra}]'") from error
+        raise missing_extra(f"{name}: reading this", extra) from error

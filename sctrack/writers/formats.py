@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from sctrack.errors import DataError
+from sctrack.errors import DataError, missing_extra
 from sctrack.writers.destination import Folder
 
 
@@ -27,7 +27,7 @@ class Format:
         if self.needs_suffix and out.suffix.lower() not in self.suffixes:
             raise DataError(f"{out}: the name of a {name} must end in one of {', '.join(self.suffixes)}")
         if self.extra and not find_spec(self.extra.module):
-            raise DataError(f"the {name} format needs an extra: pip install 'sctrack[{self.extra.name}]'")
+            raise missing_extra(f"the {name} format", self.extra.name)
 
 
 CTC = Folder("res_track.txt", r"mask\d+\.tif")

@@ -75,5 +75,5 @@ def test_a_bare_zarr_array_and_a_missing_extra(tmp_path, monkeypatch):
     zarr.create_array(tmp_path, data=np.moveaxis(clean(), 1, 2), dimension_names=["t", "x", "y"])
     assert pixels(read(tmp_path)) == pixels(read(clean()))
     monkeypatch.setitem(sys.modules, "zarr", None)
-    with pytest.raises(DataError, match=r"pip install 'sctrack\[zarr\]'"):
+    with pytest.raises(DataError, match=r"pip install '\.\[zarr\]'"):
         read(tmp_path)

@@ -1,5 +1,7 @@
 """The entry point: the list of commands, and the one place where failures become messages."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -35,6 +37,8 @@ app.command()(demo.demo)
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # a networkx graph is many small dicts, and collecting as it grows doubles its cost
+    atexit.register(gc.freeze)  # nor need they be searched once more on the way out
     terminal.listen()
     try:
         (original.app if original.is_meant(sys.argv[1:]) else app)(prog_name="sctrack")

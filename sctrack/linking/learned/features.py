@@ -36,7 +36,7 @@ class Problem:
         likeness = np.tile(np.exp(-np.maximum(contacts.hollowness, 0)) * (0.2 + contacts.seam), 2)
         partner = np.append(np.tile(np.arange(len(contacts.a)), 2), -1)[Podium(ends, likeness, len(scene)).first]
         touching = _contact_features(scene, contacts)
-        cells = np.hstack([_cell_features(scene), padded(touching[:, :3])[partner]])
+        cells = np.ascontiguousarray(np.hstack([_cell_features(scene), padded(touching[:, :3])[partner]]))
         links = np.ascontiguousarray(_link_features(scene, a, b))
         return cls(scene, a, b, contacts, partner, cells, links, touching, _movie_features(scene, cells))
 

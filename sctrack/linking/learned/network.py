@@ -15,12 +15,12 @@ import numpy as np
 
 from sctrack.arrays import Array, offsets
 from sctrack.linking.learned.context import Beliefs
-from sctrack.linking.learned.features import Problem, columns, padded
+from sctrack.linking.learned.features import Problem, columns
 
 ROUNDS = 5
 HOPELESS = 0.004
 CELL_VERDICTS = ("false", "fused", "missed_before", "missed_after")
-ROWS_AT_ONCE = 512  # keeps a layer's input in the processor's cache
+ROWS_AT_ONCE = 1024  # keeps a layer's input in the processor's cache
 
 type Tensor = Any  # a numpy array here, and an array that tracks gradients in training
 type Gathered = tuple[Tensor, Array | None]  # a table, and which of its rows to take, where -1 gives zeros
@@ -72,17 +72,20 @@ class Network:
     def layers(self, name: str, inputs: Sequence[Gathered], movie: Array) -> Tensor:
         """Two hidden layers over the inputs side by side, and the features that the whole movie shares."""
         first, from_movie, second, third, *biases = (self.weights[f"{name}.{part}"] for part in range(7))
-        bias, count = biases[0] + movie @ from_movie, len(inputs[0][0] if inputs[0][1] is None else inputs[0][1])
-        tables = {id(table): padded(np.ascontiguousarray(table)) for table, rows in inputs if rows is not None}
-        edges = offsets(np.array([table.shape[1] for table, _ in inputs]))
-        output, side_by_side = (
-            np.empty((count, third.shape[1]), np.float32),
-            np.empty((ROWS_AT_ONCE, len(first)), np.float32),
-        )
+        inputs = [(table if rows is None else np.ascontiguousarray(table), rows) for table, rows in inputs]
+        bias, (table, rows) = biases[0] + movie @ from_movie, inputs[0]
+        count, edges = len(table if rows is None else rows), offsets(np.array([table.shape[1] for table, _ in inputs]))
+        output = np.empty((count, third.shape[1]), np.float32)
+        side_by_side = np.zeros((ROWS_AT_ONCE, len(first)), np.float32)
         for start in range(0, count, ROWS_AT_ONCE):
             block, x = slice(start, start + ROWS_AT_ONCE), side_by_side[: count - start]
             for (table, rows), (left, right) in zip(inputs, pairwise(edges), strict=True):
-                x[:, left:right] = table[block] if rows is None else tables[id(table)].take(rows[block], axis=0)
+                if rows is None:
+                    x[:, left:right] = table[block]
+                else:
+                    x[:, left:right] = 0
+                    some = np.flatnonzero(rows[block] >= 0)
+                    x[some, left:right] = table.take(rows[block][some], axis=0)
             for weight, shift in ((first, bias), (second, biases[1])):
                 x = x @ weight
                 x += shift

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sctrack.errors import DataError
@@ -31,7 +31,7 @@ class Entry:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Entry:
         """Raises ValueError, KeyError or TypeError if the fields are damaged."""
-        entry = cls(**fields | {"info": Info(**fields["info"])})
+        entry = replace(cls(**fields), info=Info(**fields["info"]))
         if not all(re.fullmatch("[0-9a-f]{32}", id) for id in [entry.parts["input"], *entry.parts.values()]):
             raise ValueError(f"the parts of {entry.info.name!r} are misnamed")
         return entry

@@ -2,10 +2,12 @@
 
 import numpy as np
 from pykdtree.kdtree import KDTree
+from threadpoolctl import ThreadpoolController
 
 from sctrack.arrays import Array, distinct
 
 FRAME_SPACING = 1e7  # frames lie this far apart along an extra axis, so a search never leaves its frame
+_OPENMP = ThreadpoolController().select(user_api="openmp")
 
 
 class Neighbours:
@@ -20,7 +22,8 @@ class Neighbours:
         if self._tree is None or not len(frame):
             return np.full((len(frame), count), np.inf), np.full((len(frame), count), -1)
         points = np.column_stack([frame * FRAME_SPACING, position])
-        distance, index = self._tree.query(points, count, distance_upper_bound=FRAME_SPACING / 2)
+        with _OPENMP.limit(limits=1):  # its threads spin while they wait, which stalls a busy machine
+            distance, index = self._tree.query(points, count, distance_upper_bound=FRAME_SPACING / 2)
         found = (index < self._count).reshape(-1, count)
         index = index.astype(np.int64).reshape(-1, count)
         return np.where(found, distance.reshape(-1, count), np.inf), np.where(found, index, -1)

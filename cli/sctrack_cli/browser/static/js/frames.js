@@ -4,6 +4,7 @@ import { get, remembering, request } from "./api.js";
 import { refresh } from "./catalogue.js";
 
 const POINT_RADIUS = 5; // on the screen, for a detection with no outline
+const FEWEST_TO_THIN = 32; // coordinates in a ring
 const DASHES = { filled: [5, 4], parted: [1.5, 3], rejoined: [1.5, 3] };
 
 const outlines = remembering(
@@ -11,7 +12,7 @@ const outlines = remembering(
   (forest, frame) => [forest.revision, frame],
   async (forest, frame) => {
     const { revision, ids, rings } = await get("outlines", { ...forest.query, frame });
-    if (revision === forest.revision) return ids.map((id, i) => ({ id, path: pathOf(rings[i]) }));
+    if (revision === forest.revision) return ids.map((id, i) => new Outline(id, rings[i]));
     refresh(); // these ids would mean other cells; the view is about to be redrawn
     throw new DOMException("The experiment has changed.", "AbortError");
   },
@@ -32,18 +33,40 @@ export async function loadFrame(forest, frame, channel) {
   return { forest, frame, cells, image };
 }
 
-function pathOf(rings) {
-  if (!rings.length) return null;
-  const path = new Path2D();
-  for (const ring of rings) {
-    path.moveTo(ring[0], ring[1]);
-    for (let i = 2; i < ring.length; i += 2) path.lineTo(ring[i], ring[i + 1]);
-    path.closePath();
+// A detection's outline, or null for a bare point. Paths are made when first drawn.
+class Outline {
+  #paths = [];
+
+  constructor(id, rings) {
+    Object.assign(this, { id, rings });
   }
-  return path;
+
+  get path() {
+    return this.pathWithin(0);
+  }
+
+  // Leaves out corners nearer than this to the one before. Most corners are steps of one pixel, and slow to draw.
+  pathWithin(pixels) {
+    if (!this.rings.length) return null;
+    if (this.#paths[pixels]) return this.#paths[pixels];
+    const path = (this.#paths[pixels] = new Path2D());
+    for (const ring of this.rings) {
+      const least = ring.length > FEWEST_TO_THIN ? pixels : 0;
+      path.moveTo(ring[0], ring[1]);
+      for (let last = 0, i = 2; i < ring.length; i += 2) {
+        if (Math.abs(ring[i] - ring[last]) + Math.abs(ring[i + 1] - ring[last + 1]) < least) continue;
+        path.lineTo(ring[i], ring[i + 1]);
+        last = i;
+      }
+      path.closePath();
+    }
+    return path;
+  }
 }
 
-function shapeOf(forest, { id, path }, scale) {
+function shapeOf(forest, outline, scale) {
+  const { id } = outline;
+  const path = outline.pathWithin(scale < 1 ? 4 : 0);
   if (path) return path;
   const point = new Path2D();
   point.arc(forest.detections.x[id], forest.detections.y[id], POINT_RADIUS / scale, 0, 2 * Math.PI);
@@ -59,7 +82,7 @@ export function drawFrame({ context, width, height }, { forest, cells, image }, 
   context.fillStyle = "#000";
   context.fillRect(-0.5, -0.5, forest.width, forest.height); // pixel centres are at whole numbers
   if (image) context.drawImage(image, -0.5, -0.5, forest.width, forest.height);
-  Object.assign(context, { strokeStyle: "#2a323d", lineWidth: 1 / scale, lineJoin: "round" });
+  Object.assign(context, { strokeStyle: "#2a323d", lineWidth: 1 / scale, lineJoin: "bevel" });
   context.strokeRect(-0.5, -0.5, forest.width, forest.height);
   const styled = cells.map((cell) => [cell, styleOf(cell.id)]).filter(([, style]) => style);
   for (const [cell, { colour, line, edge }] of styled.sort((a, b) => a[1].line - b[1].line)) {

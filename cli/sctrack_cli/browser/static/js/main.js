@@ -44,5 +44,5 @@ addEventListener("unhandledrejection", (event) => {
   if (event.reason.constructor === Error) toast(event.reason.message, "error"); // a refusal, and not a fault of ours
   if (event.reason.constructor === Error || event.reason.name === "AbortError") event.preventDefault();
 });
-show();
+show().then(() => import("./views/lineages.js")); // the likeliest next view, and the one with the most modules
 catalogue.watch();

@@ -7,6 +7,7 @@ import { cellAt, drawFrame, loadFrame } from "../frames.js";
 
 const CLOSEST = 24; // screen pixels to an image pixel
 const TRAIL_FRAMES = 40;
+const CROWD = 150; // cells in view
 const DRAG_PIXELS = 4;
 
 export function movie(state, signal) {
@@ -57,11 +58,16 @@ export function movie(state, signal) {
     }
   }
 
+  const crowded = () => shown.cells.length > CROWD * state.zoom ** 2; // hairlines are clearer then, and much quicker
+
   function styleOf(id) {
     const colour = state.forest.trackOf(id) ? state.colours.of(state.forest, id) : NONE;
     if (id === state.cell) return { colour, line: 2.5, edge: "#fff" };
     if (state.picking?.cells.some((cell) => cell.id === id)) return { colour, line: 2.5, edge: "#ffd54f" };
-    return visible(id) && (state.forest.trackOf(id) ? { colour, line: 1.5 } : { colour, line: 1.6, edge: "#ff5c5c" });
+    return (
+      visible(id) &&
+      (state.forest.trackOf(id) ? { colour, line: crowded() ? 1 : 1.5 } : { colour, line: 1.6, edge: "#ff5c5c" })
+    );
   }
 
   function draw() {
@@ -117,7 +123,7 @@ export function movie(state, signal) {
   onResize(canvas, signal, () => (state.x === null && keepSelectionInView(), draw()));
   state.on("forests at frame channel", load);
   state.on("cell", keepSelectionInView);
-  state.on("colours cell picking rejected x y zoom", draw);
+  state.on("colours cell picking rejected x y zoom", () => loading || draw());
   state.on("picking", () => fill(prompt, state.picking?.prompt));
   const zooms = [
     button("+", zoomIn, { title: "Zoom in (+)" }),

@@ -49,11 +49,15 @@ class TrackGraph:
     @cached_property
     def network(self) -> nx.DiGraph:
         """The networkx graph of kept detections and their links. Built on first use; read it, don't edit it."""
+        return self.families(np.flatnonzero(self.kept))
+
+    def families(self, ids: Array) -> nx.DiGraph:
+        """These detections and their children, as a networkx graph to query. The whole one takes 800 bytes a node."""
         import networkx as nx
 
         network = nx.DiGraph()
-        network.add_nodes_from(np.flatnonzero(self.kept).tolist())
-        children = np.flatnonzero(self.parent >= 0)
+        network.add_nodes_from(ids.tolist())
+        children = np.flatnonzero(np.isin(self.parent, ids, kind="table"))
         network.add_edges_from(zip(self.parent[children].tolist(), children.tolist(), strict=True))
         return network
 

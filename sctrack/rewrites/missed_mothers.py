@@ -9,8 +9,9 @@ from sctrack.interpolation import settled
 
 def find(graph: TrackGraph) -> dict[int, list[int]]:
     """The daughters of each mother who has none in the very next frame."""
-    frame, mothers = graph.detections.frame, np.flatnonzero(graph.child_count > 1).tolist()
-    broods = {mother: sorted(graph.network.successors(mother)) for mother in mothers}
+    frame, mothers = graph.detections.frame, np.flatnonzero(graph.child_count > 1)
+    network = graph.families(mothers)
+    broods = {mother: sorted(network.successors(mother)) for mother in mothers.tolist()}
     return {mother: brood for mother, brood in broods.items() if frame[brood].min() > frame[mother] + 1}
 
 

@@ -13,8 +13,9 @@ MOST_DAUGHTERS = 4
 
 def find(graph: TrackGraph, links: Links) -> Array:
     """Links from a mother to a daughter who has no parent yet, the likeliest first."""
-    network, chance = graph.network, links.chance * links.division
+    chance = links.chance * links.division
     offered = np.flatnonzero((chance > LIKELY) & (graph.parent[links.b] < 0))
+    network = graph.families(links.a[offered])
     broods: dict[int, int] = {}
     adopted: dict[int, int] = {}
     for link in offered[np.argsort(-chance[offered], kind="stable")].tolist():

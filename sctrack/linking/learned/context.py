@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import proxy
 
 import numpy as np
 
@@ -35,11 +36,11 @@ class Beliefs:
 
     @cached_property
     def past(self) -> Side:
-        return Side(self, self.b, self.a)
+        return Side(proxy(self), self.b, self.a)
 
     @cached_property
     def future(self) -> Side:
-        return Side(self, self.a, self.b)
+        return Side(proxy(self), self.a, self.b)
 
     @cached_property
     def adjacent(self) -> list[Array]:
@@ -144,7 +145,7 @@ class Beliefs:
 class Side:
     """Each cell's links in one direction of time. Link i leads from cell[i] to far[i]."""
 
-    beliefs: Beliefs
+    beliefs: Beliefs  # held weakly: a cycle would keep every round's arrays until the next collection
     cell: Array
     far: Array
 

@@ -41,7 +41,7 @@ def download(connection: Connection, part: str, file: str) -> bytes:
         ids = [_id(part, file, start) for start in starts]
         found = {id: rest for id, *rest in connection.run(_READ, ids=ids) if None not in rest}
         if len(found) < len(ids):
-            raise PartGone(f"{connection.uri}: some of the file {file!r} of part {part} is missing")
+            raise PartGone(f"{connection.uri}: the file {part}/{file} is missing, or some of it")
         return [found[id] for id in ids]
 
     [[size, first]] = fetch((0,))

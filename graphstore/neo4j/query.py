@@ -3,7 +3,6 @@
 import math
 import re
 import threading
-from collections.abc import Iterator
 from concurrent.futures import Future
 from typing import Any
 
@@ -20,6 +19,7 @@ from sctrack.errors import DataError
 LONGEST_SECONDS = 1e6
 # Read mode refuses writes, but would run these.
 _REFUSED_OPERATORS = ("LoadCSV", "ProcedureCall", "Show", "Terminate", "Transaction", "Administration")
+_REFUSED_SUBQUERY = re.compile(r"\b(COLLECT|COUNT|EXISTS) \{.*\b(LOAD CSV|CALL [\w`])", re.DOTALL)
 _HIDDEN_NAMES = {MARK, INTERNAL, *UNIQUE}
 
 
@@ -43,7 +43,7 @@ def answer(connection: Connection, cypher: str, parameters: dict[str, Any], time
         return reply.result(timeout)
     except TimeoutError:
         pass
-    except (TypeError, OverflowError, UnicodeError) as error:
+    except (TypeError, OverflowError, ValueError) as error:
         raise DataError(f"a parameter must be a number, text, a list or a map: {error}") from error
     except DataError as error:
         if code_of(error).startswith("Neo.ClientError.Statement."):
@@ -58,8 +58,7 @@ def _ask(connection: Connection, cypher: str, parameters: dict[str, Any], timeou
         narrowed = without_internal_nodes(cypher)
         for text in dict.fromkeys([cypher, narrowed]):  # a mistake is reported in the user's own text
             summary = transaction.run(f"EXPLAIN\n{text}", parameters).consume()
-            operators = _operators(summary.plan or {})
-            if summary.query_type != "r" or any(operator.startswith(_REFUSED_OPERATORS) for operator in operators):
+            if summary.query_type != "r" or _reaches_out(summary.plan or {}):
                 raise DataError("queries only read the graph: this one would write, load, administer or call out")
         result = transaction.run(narrowed, parameters)
         return list(result.keys()), [list(map(_plain, row)) for row in result if not any(map(_is_hidden, row))]
@@ -72,10 +71,13 @@ def _mistake(error: Any) -> str:
     return message_of(error)
 
 
-def _operators(plan: dict[str, Any]) -> Iterator[str]:
-    yield plan.get("operatorType", "")
-    for child in plan.get("children", []):
-        yield from _operators(child)
+def _reaches_out(plan: dict[str, Any]) -> bool:
+    """A subquery inside an expression has no operators of its own in the plan, only its text."""
+    return (
+        plan.get("operatorType", "").startswith(_REFUSED_OPERATORS)
+        or bool(_REFUSED_SUBQUERY.search(plan.get("args", {}).get("Details", "")))
+        or any(map(_reaches_out, plan.get("children", [])))
+    )
 
 
 def without_internal_nodes(cypher: str) -> str:

@@ -152,14 +152,18 @@ def while_changing(store, change, act):
 
 def test_readers_never_see_half_a_change(store):
     first = colony(seed=0)
-    versions = [first, retracked(first, 1), colony(seed=2)]
+    versions, made = [first, retracked(first, 1), colony(seed=2)], []
     store.save(first)
 
     def change(other, count):
         other.update("a", lambda old: retracked(old, 1) if count % 3 == 1 else versions[count % 3])
+        made.append(count)
 
     def read():
-        return [(graph_in(store), contents(store.load("a").result.parent)) for _ in range(6)]
+        seen, deadline = [], time.monotonic() + 120
+        while (len(seen) < 6 or len(made) < 3) and time.monotonic() < deadline:
+            seen.append((graph_in(store), contents(store.load("a").result.parent)))
+        return seen
 
     seen, changes = while_changing(store, change, read)
     assert changes > 2

@@ -11,7 +11,7 @@ from sctrack.linking.learned.evidence import Evidence
 from sctrack.measure.shape import measure_shapes
 from sctrack.parting import MOST_PARTS, part
 
-LIKELY, PLAUSIBLE = 0.5, 0.25
+LIKELY, PLAUSIBLE = 0.75, 0.25  # a wrong parting makes a false division, so it must be surer than even
 SMALLEST = 8  # pixels
 AT_ONCE = 2000
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from sctrack.errors import DataError
+from sctrack.errors import DataError, missing_extra
 from sctrack_cli import terminal
 from sctrack_cli.batch.job import Job, Outcome
 from sctrack_cli.batch.threads import use_one_thread
@@ -31,7 +31,7 @@ def run_on_cluster(jobs: Sequence[Job], address: str) -> Iterator[Outcome]:
 
 def _connect(address: str) -> "Client":
     if not find_spec("distributed"):
-        raise DataError("--scheduler needs an extra: pip install 'sctrack[dask]'")
+        raise missing_extra("--scheduler", "dask")
     if "@" in address:
         raise DataError("the scheduler's address cannot hold a user or password")
     from distributed import Client

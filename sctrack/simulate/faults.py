@@ -41,10 +41,10 @@ def spoil(truth: TrackGraph, faults: Faults, rng: np.random.Generator) -> Spoilt
     faint = np.exp(faults.uneven * rng.normal(size=len(truth.tracks) + 1))[truth.tracks.number]
     chance = np.minimum(faults.missed * faint * np.where(dividing, faults.mitotic, 1), max(faults.missed, 0.55))
     missed = _strikes(truth, chance, faults.lasting, rng)
-    cut = ~missed & (cells.area >= 12) & _strikes(truth, faults.cut, faults.lasting, rng)
-    group = _fuse(truth, ~missed & ~cut, _strikes(truth, faults.fused, faults.lasting, rng), rng)
+    halved = ~missed & (cells.area >= 12) & _strikes(truth, faults.cut, faults.lasting, rng)
+    group = _fuse(truth, ~missed & ~halved, _strikes(truth, faults.fused, faults.lasting, rng), rng)
     shared = np.bincount(group, minlength=len(cells))[group] > 1
-    whole, cut, fused = map(np.flatnonzero, (~missed & ~cut & ~shared, cut, shared))
+    whole, cut, fused = map(np.flatnonzero, (~missed & ~halved & ~shared, halved, shared))
 
     heads, joined = np.unique(group[fused], return_inverse=True)
     owner, x, y = cells.outlines.take(fused).pixels()

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from graphstore import Store, open_store
 from sctrack.errors import DataError
@@ -108,7 +108,7 @@ class Job:
         if stored.result is None:
             return self.tracking
         before = {key: stored.result.settings.get(key) for key in asdict(self.tracking)}
-        wanted = before | {key: value for key, value in asdict(self.tracking).items() if value}
+        wanted: dict[str, Any] = before | {key: value for key, value in asdict(self.tracking).items() if value}
         if wanted["method"] != "default":  # no other method repairs outlines
             wanted["keep_outlines"] = before["keep_outlines"]
         return None if wanted == before else replace(self.tracking, **wanted)

@@ -3,11 +3,9 @@
 python benchmarks/browser_speed.py [folder] [neo4j]
 """
 
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,13 +13,13 @@ from pathlib import Path
 
 import numpy as np
 import screen
+from harness.stores import on_each_store
 
 from graphstore import open_store
 from sctrack.rewrites.corrections import new_entry
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.chromium import LAPTOP, chromium
-from tests.neo4j_server import running_neo4j
 
 TARGETS_MS = {"first page": 1000, "lineage": 300, "frame step": 100, "correction": 500, "its statistic": 3000}
 REPEATS = 5
@@ -109,14 +107,5 @@ def measure_replay():
 
 
 if __name__ == "__main__":
-    kinds = sys.argv[1:] or ["folder", "neo4j"]
     measure_replay()
-    if "folder" in kinds:
-        with tempfile.TemporaryDirectory() as folder:
-            print("A folder")
-            measure(folder)
-    if "neo4j" in kinds:
-        with running_neo4j() as server:
-            os.environ.update(server.environment)
-            print(f"Neo4j {server.version}")
-            measure(server.uri)
+    on_each_store(measure)

@@ -3,21 +3,15 @@
 python benchmarks/statistics_speed.py [folder] [neo4j]
 """
 
-import os
-import sys
-import tempfile
 import time
 from functools import partial
-from pathlib import Path
 
 import screen
+from harness.stores import on_each_store
 
 from graphstore import open_store
 from graphstore.statistics import STATISTICS, compute
 from sctrack.rewrites.corrections import new_entry
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
-from tests.neo4j_server import running_neo4j
 
 ACROSS = {
     "tracks": "MATCH (t:Track) RETURN t.experiment, count(*)",
@@ -64,13 +58,4 @@ def measure(location):
 
 
 if __name__ == "__main__":
-    kinds = sys.argv[1:] or ["folder", "neo4j"]
-    if "folder" in kinds:
-        with tempfile.TemporaryDirectory() as folder:
-            print("A folder")
-            measure(folder)
-    if "neo4j" in kinds:
-        with running_neo4j() as server:
-            os.environ.update(server.environment)
-            print(f"Neo4j {server.version}")
-            measure(server.uri)
+    on_each_store(measure)

@@ -15,13 +15,15 @@ if TYPE_CHECKING:
 # A Detection also has its measurements, and an Experiment its tags. A property with no value is left out.
 NODES = {
     "Experiment": "name condition frames width height minutes_per_frame microns_per_pixel method".split(),
-    "Track": "experiment track lineage generation first_frame last_frame minutes complete fate".split(),
+    "Track": (
+        "experiment track lineage generation first_frame last_frame minutes complete fate last_alive_frame"
+    ).split(),
     "Phase": "experiment track class first_frame last_frame minutes complete".split(),
     "Detection": "experiment id frame label x y area class raw_class filled origin rejected reason".split(),
 }
 TEXTS = set("name condition method experiment fate class raw_class origin reason rule".split())
 NUMBERS = set("frames width height track lineage generation first_frame last_frame id frame label".split())
-NUMBERS |= set("minutes_per_frame microns_per_pixel minutes x y area confidence".split())
+NUMBERS |= set("minutes_per_frame microns_per_pixel minutes x y area confidence last_alive_frame".split())
 RELATIONSHIPS = {
     "HAS_TRACK": ("Experiment", "Track", []),
     "PARENT_OF": ("Track", "Track", []),

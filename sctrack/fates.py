@@ -23,6 +23,17 @@ def fates(graph: TrackGraph) -> Array:
     return fate
 
 
+def last_alive_frames(graph: TrackGraph, fate: Array) -> Array:
+    """Each track's last frame, or for one that died, the frame before its last run of the dead class."""
+    tracks, frame = graph.tracks, graph.detections.frame
+    if not (dead_class := graph.settings.get("dead_class")):
+        return frame[tracks.last]
+    living = tracks.members[graph.classes[tracks.members] != dead_class]
+    alive = frame[tracks.first] - 1
+    np.maximum.at(alive, tracks.number[living] - 1, frame[living])
+    return np.where(fate == "died", alive, frame[tracks.last])
+
+
 def _leaving(graph: TrackGraph) -> Array:
     """Whether the last outline touches the image's edge, or would after two more steps like its last."""
     detections, last = graph.detections, graph.tracks.last

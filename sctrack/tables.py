@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from sctrack.arrays import Array
-from sctrack.fates import fates
+from sctrack.fates import fates, last_alive_frames
 from sctrack.graph import TrackGraph
 
 
@@ -71,6 +71,7 @@ class Tables:
                 **self._span(frame[tracks.first], frame[tracks.last]),
                 "complete": (tracks.parent > 0) & ((fate == "divided") | (fate == "died")),
                 "fate": text_column(fate),
+                "last_alive_frame": last_alive_frames(self.graph, fate),
             }
         )
 

@@ -20,7 +20,7 @@ from graphstore.folder import FolderStore
 from graphstore.schema import GraphRows
 from graphstore.store import new_id
 
-LAYOUT = f"2-{VERSION}"  # count up whenever the same record would give another graph
+LAYOUT = f"3-{VERSION}"  # count up whenever the same record would give another graph
 OPEN_WITH_DETECTIONS = 6
 
 

@@ -1,5 +1,6 @@
 """Finds the one series of masks, or of images, among the files of a folder or a glob pattern."""
 
+import glob
 import logging
 import re
 from collections import defaultdict
@@ -20,13 +21,19 @@ CHANNEL = re.compile(r"(?<![a-z])(?:channel|ch|c|w)_?([0-9]+)")
 type Series = list[Path | None]  # a file for each frame, or None where a number is missing
 
 
+def files_in(path: Path) -> list[Path]:
+    return list(path.iterdir()) if path.is_dir() else [Path(match) for match in glob.glob(str(path))]  # noqa: PTH207
+
+
 def mask_files(name: object, paths: Iterable[Path]) -> list[Series]:
     """Of the forms in which Cellpose saves a frame, _seg.npy wins, as it holds the corrections made by hand."""
     files = _candidates(paths, LOSSLESS)
     if not files:
         raise DataError(f"{name}: there are no masks here (TIFF, PNG or .npy files)")
     cellpose = {(path.parent, _stem(path)): path for marker in CELLPOSE_MASKS for path in _named(marker, files)}
-    return [_by_frame(name, list(cellpose.values()) or _named(OTHER_MASKS, files) or files)]
+    if cellpose:
+        return [_among_images(name, cellpose, files)]
+    return [_by_frame(name, _named(OTHER_MASKS, files) or files)]
 
 
 def image_files(name: object, paths: Iterable[Path]) -> list[Series]:
@@ -45,6 +52,21 @@ def image_files(name: object, paths: Iterable[Path]) -> list[Series]:
         examples = ", ".join(channels[number][0].name for number in sorted(channels)[:3])
         logging.getLogger(__name__).warning(f"{name}: read as {len(channels)} channels of one movie: {examples}")
     return [_by_frame(name, channels[number]) for number in sorted(channels)]
+
+
+def _among_images(name: object, masks: dict[tuple[Path, str], Path], files: list[Path]) -> Series:
+    """Cellpose saves no PNG for a frame without cells, so only the images beside the masks show where the movie ends.
+
+    Images of which half or fewer have masks are something else, such as several channels.
+    """
+    patterns = {pattern(stem) for _, stem in masks}
+    images = {(path.parent, path.stem): path for path in files if pattern(path.stem) in patterns}
+    if not masks.keys() < images.keys() or len(images) >= 2 * len(masks):
+        return _by_frame(name, list(masks.values()))
+    bare = [path.name for key, path in images.items() if key not in masks]
+    listed = ", ".join(bare[:5]) + ", ..." * (len(bare) > 5)
+    logging.getLogger(__name__).warning(f"{name}: without a mask, and kept as an empty frame: {listed}")
+    return [image and masks.get((image.parent, image.stem)) for image in _by_frame(name, list(images.values()))]
 
 
 def _stem(path: Path) -> str:

@@ -16,8 +16,7 @@ MOST_UNNAMED_CHANNELS = 8  # a frame with more planes than this is a volume
 
 def join(name: str, count: int, open_frame: Callable[[int], Stack | None], files: Sequence[object] = ()) -> Stack:
     """Planes within one frame's file are its channels."""
-    first = open_frame(0)
-    assert first is not None
+    first = next(part for number in range(count) if (part := open_frame(number)) is not None)
     first.close()
     planes = first.frames * len(first.channels)
     if first.frames > 1 and (len(first.channels) > 1 or first.frames > MOST_UNNAMED_CHANNELS):

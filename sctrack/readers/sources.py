@@ -1,6 +1,5 @@
 """Opens pictures from wherever they are: an array, a file, a folder or a glob pattern."""
 
-import glob
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 
 from sctrack.errors import DataError
 from sctrack.readers.array import check_sequence, holds_objects, open_array, open_npy
-from sctrack.readers.folder import Series, image_files, mask_files
+from sctrack.readers.folder import Series, files_in, image_files, mask_files
 from sctrack.readers.ome_zarr import labels_in, open_zarr
 from sctrack.readers.series import join, side_by_side
 from sctrack.readers.stack import Stack
@@ -38,7 +37,7 @@ def _open(source: Any, name: str, choose: Callable[[object, Iterable[Path]], lis
         return open_zarr(path)
     if path.is_file():
         return _open_file(path)
-    found = list(path.iterdir()) if path.is_dir() else [Path(match) for match in glob.glob(str(path))]  # noqa: PTH207
+    found = files_in(path)
     if not found and not path.is_dir():
         raise DataError(f"{path}: there is no such file or folder")
     channels = [_open_series(path, files) for files in choose(path, found)]

@@ -92,6 +92,22 @@ def test_cellpose_corrections_win_over_its_first_masks(tmp_path):
     assert pixels(read(tmp_path)) == CLEAN
 
 
+@pytest.mark.parametrize("empty", [0, 7, 11])
+def test_an_image_for_which_cellpose_saved_no_mask_is_an_empty_frame(tmp_path, caplog, empty):
+    save_frames(tmp_path, images()[:, 0])
+    (save_frames(tmp_path, clean(), "t{}_cp_masks.png") / f"t{empty}_cp_masks.png").unlink()
+    expected = clean()
+    expected[empty] = 0
+    assert pixels(read(tmp_path)) == pixels(read(tmp_path, image=tmp_path)) == pixels(read(expected))
+    assert f"empty frame: t{empty}.tif" in caplog.text
+
+
+def test_a_channel_that_cellpose_did_not_segment_adds_no_frames(tmp_path):
+    for channel in (1, 2):
+        save_frames(tmp_path, images()[:, 0], f"t{{}}_c{channel}.tif")
+    assert pixels(read(save_frames(tmp_path, clean(), "t{}_c1_cp_masks.png"))) == CLEAN
+
+
 def test_a_pickle_runs_no_code(tmp_path):
     class Marker:
         def __reduce__(self):

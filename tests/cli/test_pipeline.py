@@ -13,6 +13,7 @@ from graphstore import open_store
 from sctrack import DataError
 from sctrack.naming import default_name
 from sctrack.writers.formats import FORMATS
+from tests.readers.samples import save_frames
 from tests.writers.samples import tracked
 
 
@@ -87,6 +88,16 @@ def test_force_spares_the_store_and_the_input(line, reason):
     command("run pos1.ome.tif")
     with pytest.raises(DataError, match=reason):
         command(f"{line} --force")
+
+
+@pytest.mark.parametrize("given", ["frames", "frames/t*.tif"])
+def test_force_spares_an_input_frame_but_not_an_export_beside_it(tmp_path, masks, given):
+    save_frames(tmp_path / "frames", masks)
+    with pytest.raises(DataError, match="would replace the input"):
+        command(f"run {given} --out frames/t3.tif --force")
+    assert np.array_equal(tifffile.imread("frames/t3.tif"), masks[3])
+    for _ in range(2):
+        assert command(f"run {given} --out frames/tracked.tif --force --replace").exit_code == 0
 
 
 def test_run_keeps_links_made_elsewhere_unless_given_a_method(masks):

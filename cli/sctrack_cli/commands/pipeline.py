@@ -76,8 +76,19 @@ def run(
 def spare_inputs(out: Path, *inputs: str | Path | None) -> None:
     """Not even --force may replace what is being read."""
     for given in inputs:
-        if given and _real(given).is_relative_to(_real(out)):
+        if given and (_real(given).is_relative_to(_real(out)) or _is_frame_of(_real(out), Path(given).expanduser())):
             raise DataError(f"{out}: writing there would replace the input {given}: choose another place")
+
+
+def _is_frame_of(file: Path, series: Path) -> bool:
+    """Whether it is one of several pictures, named alike but for a number, in this folder or glob pattern."""
+    if not file.is_file():
+        return False
+    from sctrack.readers.folder import LOSSLESS, LOSSY, files_in
+    from sctrack.readers.numbering import pattern
+
+    alike = [path for path in files_in(series) if pattern(path.name) == pattern(file.name)]
+    return file.suffix.lower() in LOSSLESS + LOSSY and len(alike) > 1 and file in map(_real, alike)
 
 
 def _spare_store(out: Path, store: Store) -> None:

@@ -58,7 +58,18 @@ class Experiment:
             if why := tracked.lapsed.get(entry["id"]):
                 message = "%s: correction %d (%s) no longer applies: %s"
                 logging.getLogger(__name__).warning(message, self.info.name, number, describe(entry), why)
+        tracked._check_dead_class(self.result.settings.get("dead_class") if self.result is not None else None)
         return tracked
+
+    def _check_dead_class(self, before: str | None) -> None:
+        """One that is misspelt or forgotten would quietly give no deaths."""
+        log, name = logging.getLogger(__name__), self.info.name
+        dead_class = self.graph.settings.get("dead_class")
+        if dead_class and dead_class not in (classes := set(self.graph.classes.tolist())):
+            message = "%s: no detection has the class %r, so it marks no deaths; the classes are: %s"
+            log.warning(message, name, dead_class, ", ".join(sorted(classes - {""})) or "none")
+        elif before and not dead_class:
+            log.warning("%s: the dead class was %r: give it again to keep those deaths", name, before)
 
     def link(self, earlier: int, later: int) -> Experiment:
         """They are one cell. Whatever else followed the earlier or led to the later is unlinked."""

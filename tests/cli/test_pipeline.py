@@ -100,6 +100,16 @@ def test_force_spares_an_input_frame_but_not_an_export_beside_it(tmp_path, masks
         assert command(f"run {given} --out frames/tracked.tif --force --replace").exit_code == 0
 
 
+def test_a_dead_class_that_no_cell_has_is_reported(tmp_path, caplog):
+    (tmp_path / "classes.csv").write_text("frame,label,class\n" + "".join(f"{t},1,dead\n" for t in range(12)))
+    command("run pos1.ome.tif --classes classes.csv --dead-class dead")
+    assert "dead" not in caplog.text
+    command("track pos1 --dead-class Dead")
+    assert "no detection has the class 'Dead'" in caplog.text and "the classes are: dead" in caplog.text
+    command("track pos1")
+    assert "the dead class was 'Dead'" in caplog.text
+
+
 def test_run_keeps_links_made_elsewhere_unless_given_a_method(masks):
     sctrack.export(tracked(masks[:2], [(0, 2), (0, 3)]), "ctc", "elsewhere")
     command("run elsewhere")

@@ -81,6 +81,9 @@ METHODS: dict[str, Callable[..., None]] = {"default": default, "paper": paper, "
 def run(movie: Movie, method: str = "default", dead_class: str | None = None, **options: Any) -> TrackGraph:
     if method not in METHODS:
         raise DataError(f"there is no method {method!r}: choose from {', '.join(METHODS)}")
+    # Only the default method repairs outlines, so only it needs to be told not to.
+    if options.pop("keep_outlines", False) and method == "default":
+        options["keep_outlines"] = True
     graph = TrackGraph(movie, {"method": method, "dead_class": dead_class, **options})
     METHODS[method](graph, **options)
     graph.check()

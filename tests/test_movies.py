@@ -40,6 +40,11 @@ def test_classes_of_any_names_are_smoothed_as_they_are(method):
         assert scenario.found_classes(graph, name) == scenario.true_classes(name)
 
 
+def test_a_method_that_repairs_nothing_takes_keep_outlines():
+    scenario = scenarios.exit_during_division()
+    assert scenario.found(run(scenario.movie(), "paper", keep_outlines=True)) == scenario.expected
+
+
 def test_default_keeps_a_mitosis_of_three_frames():
     scenario = scenarios.short_mitosis()
     assert scenario.found_classes(run(scenario.movie()), "a") == ["S"] * 11 + ["G2"] * 10 + ["M"] * 3

@@ -79,9 +79,7 @@ class Tracking:
 
     def track(self, experiment: "Experiment", otherwise: str = "default") -> "Experiment":
         method = self.method or otherwise
-        # Only the default method repairs outlines, so only it needs to be told not to.
-        repairs = {"keep_outlines": True} if self.keep_outlines and method == "default" else {}
-        return experiment.tracked(method, dead_class=self.dead_class, **repairs)
+        return experiment.tracked(method, dead_class=self.dead_class, keep_outlines=self.keep_outlines)
 
 
 @dataclass

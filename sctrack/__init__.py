@@ -18,12 +18,14 @@ if TYPE_CHECKING:
 __all__ = ["DataError", "export", "ingest", "track"]
 
 
-def track(masks: Any, method: str = "default", *, image: Any = None, classes: Any = None, **options: Any) -> TrackGraph:
+def track(
+    masks: Any, method: str = "default", *, image: Any = None, classes: Any = None, ring: int = 0, **options: Any
+) -> TrackGraph:
     """Track a numpy or lazy array of (frame, y, x) labels, or the segmentation at a path."""
     from sctrack.methods import run
     from sctrack.readers import read
 
-    return run(read(masks, image=image, classes=classes), method, **options)
+    return run(read(masks, image=image, classes=classes, ring=ring), method, **options)
 
 
 def ingest(

@@ -8,12 +8,14 @@ from sctrack.linking.learned.evidence import Links
 from sctrack.linking.learned.selection import emit
 
 LIKELY = 0.4
+# Two sure children mean a division, a cut or a fusion coming apart. What was not repaired gets the benefit of the doubt.
+PLAUSIBLE = 0.3
 MOST_DAUGHTERS = 4
 
 
 def find(graph: TrackGraph, links: Links) -> Array:
     """Links from a mother to a daughter who has no parent yet, the likeliest first."""
-    chance = links.chance * links.division
+    chance = links.chance * np.minimum(links.division / PLAUSIBLE, 1)
     offered = np.flatnonzero((chance > LIKELY) & (graph.parent[links.b] < 0))
     network = graph.families(links.a[offered])
     broods: dict[int, int] = {}
@@ -21,7 +23,11 @@ def find(graph: TrackGraph, links: Links) -> Array:
     for link in offered[np.argsort(-chance[offered], kind="stable")].tolist():
         mother, daughter = int(links.a[link]), int(links.b[link])
         brood = broods.get(mother, network.out_degree(mother))
-        if daughter not in adopted and brood < MOST_DAUGHTERS and (brood < 2 or chance[link] > 0.7):
+        if (
+            daughter not in adopted
+            and brood < MOST_DAUGHTERS
+            and (brood < 2 or chance[link] * links.division[link] > 0.7)
+        ):
             adopted[daughter], broods[mother] = link, brood + 1
     return np.array(list(adopted.values()), np.int64)
 

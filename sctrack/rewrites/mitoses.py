@@ -8,7 +8,7 @@ from sctrack.linking.learned.evidence import Links
 from sctrack.linking.learned.selection import emit
 
 LIKELY = 0.4
-# Two sure children mean a division, a cut or a fusion coming apart. What was not repaired gets the benefit of the doubt.
+# Two sure children mean a division, a cut or a fusion coming apart. Where no repair was made, the first is favoured.
 PLAUSIBLE = 0.3
 MOST_DAUGHTERS = 4
 

@@ -92,7 +92,7 @@ def test_cellpose_corrections_win_over_its_first_masks(tmp_path):
     assert pixels(read(tmp_path)) == CLEAN
 
 
-@pytest.mark.parametrize("empty", [0, 7, 12])
+@pytest.mark.parametrize("empty", [0, 7, 11])
 def test_an_image_for_which_cellpose_saved_no_mask_is_an_empty_frame(tmp_path, caplog, empty):
     save_frames(tmp_path, images()[:, 0])
     (save_frames(tmp_path, clean(), "t{}_cp_masks.png") / f"t{empty}_cp_masks.png").unlink()
@@ -128,7 +128,7 @@ def test_a_missing_number_is_an_empty_frame(tmp_path, caplog):
     assert "empty frame: number 6" in caplog.text
 
 
-@pytest.mark.parametrize("empty", [0, 7, 11])
+@pytest.mark.parametrize("empty", [0, 7, 12])
 def test_an_empty_frame_is_tracked_across(tmp_path, empty):
     graph = sctrack.track(save(tmp_path / "m.tif", np.insert(clean(), empty, 0, axis=0)))
     assert graph.movie.frames == 13

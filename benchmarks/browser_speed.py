@@ -54,7 +54,7 @@ def browsing(location):
 
 
 def visit(page, url, name, graph):
-    """Each time with an experiment that the server has not yet read, and an empty cache in Chromium."""
+    """Each time with an experiment that no page has yet asked for, and an empty cache in Chromium."""
     page.goto(url)
     yield "first page", timed(page, None, "document.querySelectorAll('tbody tr').length === 20")
     drawn = "data('.column').revision && data('.movie canvas').frame === '0' && text('.facts')"

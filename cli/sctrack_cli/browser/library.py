@@ -2,7 +2,9 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -43,6 +45,25 @@ class Library:
             while len(self._snapshots) > 1 and self._detections_kept() > DETECTIONS_KEPT:
                 self._snapshots.popitem(last=False)
         return kept
+
+    @contextmanager
+    def reading_ahead(self) -> Iterator[None]:
+        """Meanwhile, read as many experiments as are kept, so that a first click need not wait for the store."""
+        done = threading.Event()
+
+        def read() -> None:
+            room = DETECTIONS_KEPT
+            for name, entry in self.store.entries().items():
+                if done.is_set() or (room := room - entry.counts["detections"]) < 0:
+                    return
+                self.snapshot(name)
+
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(read)  # a failure is left for the page that asks for that experiment
+            try:
+                yield
+            finally:
+                done.set()
 
     def update(self, name: str, change: Callable[[Experiment], Experiment]) -> None:
         with self._writing:  # the store would redo the loser's work; waiting is cheaper

@@ -35,7 +35,8 @@ class Server:
         token = None if address.is_loopback else secrets.token_urlsafe(24)
         name = "localhost" if address.is_unspecified else f"[{address}]" if address.version == 6 else str(address)
         self.url = f"http://{name}:{port}/" + (f"?token={token}" if token else "")
-        app = Guard(_application(Library(store, query_timeout)), token)
+        self._library = Library(store, query_timeout)
+        app = Guard(_application(self._library), token)
         config = uvicorn.Config(app, log_level="error", ws="none", proxy_headers=False, timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(config)
 
@@ -43,7 +44,7 @@ class Server:
         terminal.say("The browser is running. Press Ctrl-C to stop it.")
         if when_ready:  # the socket is listening already, so an early request only waits
             threading.Thread(target=when_ready, args=[self.url], daemon=True).start()
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), self._library.reading_ahead():
             self._server.run([self._socket])
 
     def stop(self) -> None:

@@ -102,6 +102,7 @@ function lines({ name, colour, x, y, error, text }, kind) {
       x,
       y: values,
       line: { width: 0, shape },
+      connectgaps: true, // Plotly fills a broken band with slivers across the whole plot
       showlegend: false,
       hoverinfo: "skip",
     };

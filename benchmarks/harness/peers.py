@@ -11,6 +11,8 @@ import sys
 import time
 from pathlib import Path
 
+LAPTRACK_CUTOFFS = ("cutoff", "gap_closing_cutoff", "splitting_cutoff")
+
 
 def frames(folder):
     import tifffile
@@ -32,29 +34,36 @@ def centroids(folder):
     return found, mask.shape
 
 
-def btrack(folder, configuration):
+def btrack_tracks(cells, shape, configuration):
     from btrack import BayesianTracker
 
-    found, (height, width) = centroids(folder)
     with BayesianTracker(verbose=False) as tracker:
         tracker.configure(configuration)
         tracker.max_search_radius = 100
-        tracker.append({axis: found[axis] for axis in "txy"})
-        tracker.volume = ((0, width), (0, height))
+        tracker.append({axis: cells[axis] for axis in "txy"})
+        tracker.volume = ((0, shape[1]), (0, shape[0]))
         tracker.track()
         tracker.optimize(options={"tm_lim": 60_000})
-        return len(tracker.tracks)
+        return tracker.tracks
+
+
+def laptrack_tables(cells):
+    """The tracks and the splits, from a pandas table of centroids."""
+    from laptrack import LapTrack
+
+    diameter = math.sqrt(4 * cells["area"].median() / math.pi)
+    tracker = LapTrack(gap_closing_max_frame_count=4, **dict.fromkeys(LAPTRACK_CUTOFFS, (2 * diameter) ** 2))
+    return tracker.predict_dataframe(cells.rename(columns={"t": "frame"}), ["y", "x"])[:2]
+
+
+def btrack(folder, configuration):
+    return len(btrack_tracks(*centroids(folder), configuration))
 
 
 def laptrack(folder):
     import pandas as pd
-    from laptrack import LapTrack
 
-    cells = pd.DataFrame(centroids(folder)[0])
-    diameter = math.sqrt(4 * cells["area"].median() / math.pi)
-    cutoffs = dict.fromkeys(["cutoff", "gap_closing_cutoff", "splitting_cutoff"], (2 * diameter) ** 2)
-    tracks, *_ = LapTrack(gap_closing_max_frame_count=4, **cutoffs).predict_dataframe(cells, ["y", "x"], frame_col="t")
-    return tracks["track_id"].nunique()
+    return laptrack_tables(pd.DataFrame(centroids(folder)[0]))[0]["track_id"].nunique()
 
 
 def sc_track(folder):

@@ -6,43 +6,25 @@ It runs in the peers' own environment, so it uses nothing of sctrack. No setting
 """
 
 import json
-import math
 import sys
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from btrack import BayesianTracker
-from harness.peers import centroids, frames
-from laptrack import LapTrack, OverLapTrack
-
-CUTOFFS = ("cutoff", "gap_closing_cutoff", "splitting_cutoff")
+from harness.peers import LAPTRACK_CUTOFFS, btrack_tracks, centroids, frames, laptrack_tables
+from laptrack import OverLapTrack
 
 
 def btrack(cells, shape, configuration):
-    with BayesianTracker(verbose=False) as tracker:
-        tracker.configure(configuration)
-        tracker.max_search_radius = 100
-        tracker.append({axis: cells[axis].to_numpy() for axis in "txy"})
-        tracker.volume = ((0, shape[1]), (0, shape[0]))
-        tracker.track()
-        tracker.optimize(options={"tm_lim": 60_000})
-        found = tracker.tracks
+    found = btrack_tracks({axis: cells[axis].to_numpy() for axis in "txy"}, shape, configuration)
     objects = cells[["t", "label"]].to_numpy()
     tracks = {track.ID: objects[[row for row in track.refs if row >= 0]].tolist() for track in found}  # no dummies
     return links(tracks, [(track.parent, track.ID) for track in found if track.parent != track.ID])
 
 
-def laptrack_by_distance(cells):
-    diameter = math.sqrt(4 * cells["area"].median() / math.pi)
-    tracker = LapTrack(gap_closing_max_frame_count=4, **dict.fromkeys(CUTOFFS, (2 * diameter) ** 2))
-    table, splits, _ = tracker.predict_dataframe(cells.rename(columns={"t": "frame"}), ["y", "x"])
-    return laptrack_links(table, splits)
-
-
 def laptrack_by_overlap(masks):
-    tracker = OverLapTrack(gap_closing_max_frame_count=3, **dict.fromkeys(CUTOFFS, 0.9))
+    tracker = OverLapTrack(gap_closing_max_frame_count=3, **dict.fromkeys(LAPTRACK_CUTOFFS, 0.9))
     table, splits, _ = tracker.predict_overlap_dataframe(masks)
     return laptrack_links(table.reset_index(), splits)
 
@@ -64,7 +46,7 @@ def main(folder, configuration):
     cells = pd.DataFrame(columns).assign(label=np.concatenate([np.unique(mask[mask > 0]) for mask in masks]))
     found = {
         "btrack": btrack(cells, shape, configuration),
-        "laptrack by distance": laptrack_by_distance(cells),
+        "laptrack by distance": laptrack_links(*laptrack_tables(cells)),
         "laptrack by overlap": laptrack_by_overlap(masks),
     }
     print("\n" + json.dumps(found))

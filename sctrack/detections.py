@@ -52,6 +52,11 @@ class Detections:
     def __len__(self) -> int:
         return len(self.frame)
 
+    def boxes(self) -> Array:
+        """(left, top, right + 1, bottom + 1). A bare point's is one pixel."""
+        outlined = self.outlines.counts[:, None] > 0
+        return np.where(outlined, self.outlines.boxes, np.hstack([self.position, self.position + 1]))
+
     def measurement(self, name: str) -> Array:
         return self.measurements[name] if name in self.measurements else np.full(len(self), np.nan)
 

@@ -40,6 +40,5 @@ def _leaving(graph: TrackGraph) -> Array:
     before = np.where(graph.parent[last] >= 0, graph.parent[last], last)
     position = detections.position[last]
     reach = 2 * np.abs(position - detections.position[before]) + 1
-    boxes, outlined = detections.outlines.boxes[last], detections.outlines.counts[last, None] > 0
-    low, high = np.where(outlined, boxes[:, :2], position), np.where(outlined, boxes[:, 2:], position + 1)
+    low, high = np.hsplit(detections.boxes()[last], 2)
     return ((low - reach <= 0) | (high + reach >= [graph.movie.width, graph.movie.height])).any(axis=1)

@@ -59,8 +59,7 @@ def log_ratio(value: Array, usual: Array | float) -> Array:
 
 def _cell_features(scene: Scene) -> Array:
     cells, (distance, around) = scene.cells, scene.around
-    boxes = np.where(scene.outlined[:, None], cells.outlines.boxes, np.hstack([cells.position, cells.position + 1]))
-    low, high = boxes[:, :2], boxes[:, 2:]
+    low, high = np.hsplit(cells.boxes(), 2)
     to_edge = np.minimum(low, [scene.width, scene.height] - high).min(axis=1) / scene.radius
     to_last_cell = np.minimum(low - low.min(axis=0), high.max(axis=0) - high).min(axis=1) / scene.radius
     towards = np.where(around >= 0, scene.at[around] - scene.at[:, None], 0)

@@ -41,6 +41,15 @@ def texts(count: int, value: str = "") -> Array:
     return column
 
 
+def pixel_keys(group: Array, y: Array, x: Array | int) -> Array:
+    """One integer for each pixel, which sorts by group, row and column. Neighbours in a row differ by 1."""
+    return np.asarray(group, np.int64) << 34 | np.asarray(y, np.int64) << 17 | x
+
+
+def from_pixel_keys(keys: Array) -> tuple[Array, Array, Array]:
+    return keys >> 34, keys >> 17 & 0x1FFFF, keys & 0x1FFFF
+
+
 def distinct(values: Array) -> Array:
     """The distinct values in order. For many integers, sorting is several times faster than np.unique's hashing."""
     values = np.sort(values)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sctrack.arrays import Array, distinct, rank_within
+from sctrack.arrays import Array, distinct, pixel_keys, rank_within
 from sctrack.detections import NO_LABEL, Detections
 from sctrack.graph import TrackGraph
 from sctrack.neighbours import Neighbours
@@ -72,7 +72,7 @@ def _shapes(graph: TrackGraph, one: Array, other: Array, frame: Array, position:
     shift = np.rint(position[twice] - cells.position[models]).astype(np.int64)
     model, x, y = cells.outlines.take(models).moved(shift, graph.movie.width, graph.movie.height).pixels()
     owner = twice[model]
-    free = ~_covered(cells, distinct(near[near >= 0]), frame[owner] << 34 | y << 17 | x)
+    free = ~_covered(cells, distinct(near[near >= 0]), pixel_keys(frame[owner], y, x))
     hidden = np.bincount(owner, free, count) < 0.15 * np.bincount(owner, minlength=count)
     keep = free | hidden[owner]
     owner, x, y = owner[keep], x[keep], y[keep]
@@ -94,7 +94,7 @@ def _shapes(graph: TrackGraph, one: Array, other: Array, frame: Array, position:
 
 
 def _covered(cells: Detections, ids: Array, spots: Array) -> Array:
-    """Which pixels, packed as frame, y and x, lie in these detections: more of their runs have begun than ended."""
+    """Which pixels, as keys by frame, lie in these detections: more of their runs have begun than ended."""
     owner, y, first, stop = cells.outlines.take(ids).unpacked()
-    row = cells.frame[ids][owner] << 34 | y << 17
-    return np.searchsorted(np.sort(row | first), spots, "right") > np.searchsorted(np.sort(row | stop), spots, "right")
+    begun, ended = (np.sort(pixel_keys(cells.frame[ids][owner], y, x)) for x in (first, stop))
+    return np.searchsorted(begun, spots, "right") > np.searchsorted(ended, spots, "right")

@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from sctrack.arrays import Array, distinct, offsets, spans
+from sctrack.arrays import Array, distinct, from_pixel_keys, offsets, pixel_keys, spans
 from sctrack.tracing import trace
 
 RUNS_AT_ONCE, PAIRS_AT_ONCE = 30_000, 4_000
@@ -40,10 +40,10 @@ class Outlines:
 
     @classmethod
     def from_pixels(cls, count: int, owner: Array, x: Array, y: Array) -> Outlines:
-        keys = distinct(owner.astype(np.int64) << 34 | y.astype(np.int64) << 17 | x)
+        keys = distinct(pixel_keys(owner, y, x))
         begins = np.flatnonzero(np.diff(keys, prepend=-2) != 1)
-        heads, lengths = keys[begins], np.diff(begins, append=len(keys))
-        return cls.from_runs(count, heads >> 34, heads >> 17 & 0x1FFFF, heads & 0x1FFFF, (heads & 0x1FFFF) + lengths)
+        owner, y, first = from_pixel_keys(keys[begins])
+        return cls.from_runs(count, owner, y, first, first + np.diff(begins, append=len(keys)))
 
     @classmethod
     def from_mask(cls, mask: Array) -> tuple[Array, Outlines]:

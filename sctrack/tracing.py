@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from sctrack.arrays import Array, follow, offsets
+from sctrack.arrays import Array, follow, offsets, pixel_keys
 
 
 def trace(count: int, owner: Array, y: Array, first: Array, stop: Array) -> Array:
@@ -34,7 +34,7 @@ def _rings(owner: Array, y: Array, first: Array, stop: Array) -> tuple[Array, Ar
     sides = 2 * len(owner)
     owner, x = np.tile(owner, 2), np.concatenate([first, stop])
     y_from, y_to = np.concatenate([y + 1, y]), np.concatenate([y, y + 1])
-    ends = np.concatenate([owner << 34 | y_from << 17 | x, owner << 34 | y_to << 17 | x])
+    ends = np.concatenate([pixel_keys(owner, y_from, x), pixel_keys(owner, y_to, x)])
     order = np.argsort(ends, kind="stable")
     leaving, arriving = order[order < sides], order[order >= sides] - sides
     following = np.empty(sides, np.int64)

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from sctrack.arrays import Array, follow, spans
+from sctrack.arrays import Array, follow, pixel_keys, spans
 from sctrack.outlines import Outlines
 
 
 def touching(owner: Array, y: Array, first: Array, stop: Array) -> tuple[Array, Array]:
     """Every pair of one outline's runs that touch, as (the upper, the lower)."""
-    row = owner << 34 | y << 17
-    below = row + (1 << 17)
+    row, below = pixel_keys(owner, y, 0), pixel_keys(owner, y + 1, 0)
     begin = np.searchsorted(row + stop, below + first)
     return spans(begin, np.searchsorted(row + first, below + stop, "right") - begin)
 

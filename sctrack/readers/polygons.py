@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from sctrack import limits
-from sctrack.arrays import Array, spans, texts
+from sctrack.arrays import Array, from_pixel_keys, pixel_keys, spans, texts
 from sctrack.detections import Detections
 from sctrack.errors import DataError
 from sctrack.outlines import Outlines
@@ -52,15 +52,15 @@ def _filled(polygons: Array) -> Outlines:
     top, bottom = _pixel(np.minimum(y0, y1)), _pixel(np.maximum(y0, y1))
     edge, y = spans(top, bottom - top)
     x = _pixel(x0[edge] + (y - y0[edge]) * (x1 - x0)[edge] / (y1 - y0)[edge])
-    keys, times = np.unique(part_owner[ring_part[ring[edges]]][edge] << 34 | y << 17 | x, return_counts=True)
+    keys, times = np.unique(pixel_keys(part_owner[ring_part[ring[edges]]][edge], y, x), return_counts=True)
     keys = keys[times % 2 == 1]  # two edges at one place make an empty run, or an empty gap between two runs
 
     # A polygon too small to hold a pixel's centre gets the pixel nearest to it.
-    specks = np.setdiff1d(np.flatnonzero(~shapely.is_empty(polygons)), keys >> 34)
+    specks = np.setdiff1d(np.flatnonzero(~shapely.is_empty(polygons)), from_pixel_keys(keys)[0])
     speck_x, speck_y = _pixel(shapely.get_coordinates(shapely.centroid(polygons[specks])) - 0.5).T
-    speck_keys = specks << 34 | speck_y << 17 | speck_x
+    speck_keys = pixel_keys(specks, speck_y, speck_x)
     first, stop = np.sort(np.concatenate([keys, speck_keys, speck_keys + 1])).reshape(-1, 2).T
-    return Outlines.from_runs(len(polygons), first >> 34, first >> 17 & 0x1FFFF, first & 0x1FFFF, stop & 0x1FFFF)
+    return Outlines.from_runs(len(polygons), *from_pixel_keys(first), from_pixel_keys(stop)[2])
 
 
 def _pixel(coordinate: Array) -> Array:
